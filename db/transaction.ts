@@ -1,9 +1,20 @@
-import type { PostgresJsDatabase } from "drizzle-orm/postgres-js";
 import type { TransactionSql } from "postgres";
+import { type Drizzle, drizzleOn } from "./drizzle.ts";
 
 /** Two views of one open transaction, as user code gets them. */
 export interface Transaction {
   /** postgres.js, with its normal types. */
   readonly sql: TransactionSql;
-  readonly db: PostgresJsDatabase;
+  readonly db: Drizzle;
+}
+
+export function transactionOn(sql: TransactionSql, schema: string): Transaction {
+  let db: Drizzle | undefined;
+  return {
+    sql,
+    get db(): Drizzle {
+      db ??= drizzleOn(sql, schema);
+      return db;
+    },
+  };
 }

@@ -1,0 +1,91 @@
+-- The fence. These definitions are applied again after any migration, so a change here needs a new migration.
+-- Every check raises: in a pipelined transaction, a statement that merely matches no row would let the rest commit.
+--   TM001  the node has been given up for dead
+--   TM002  the step is not this node's, or its version has moved
+--   TM003  the transaction is not the one that was entered
+
+-- Advisory lock keys. They are transaction locks, so they find a node's backends even behind a pooler.
+-- Part 0 is held by each of the node's working transactions, -1 by its heartbeat, and a step's id by that step's.
+create or replace function "$schema".tidemark_lock_key(node text, part bigint) returns bigint
+language sql immutable parallel safe
+return hashtextextended(node, part);
+
+-- The backends of this database that hold the lock with this key.
+create or replace function "$schema".tidemark_lock_holders(key bigint) returns setof integer
+language sql volatile
+begin atomic
+  select pid from pg_locks
+  where locktype = 'advisory' and granted and objsubid = 1 and (classid::bigint << 32 | objid::bigint) = key
+    and database = (select oid from pg_database where datname = current_database());
+end;
+
+-- Opens every transaction that a node commits work in. The lock comes first: a takeover marks the node dead and
+-- then ends the lock's holders, so a transaction either sees the mark or is ended.
+create or replace function "$schema".tidemark_enter(node text, step bigint default null) returns void
+language plpgsql as $function$
+begin
+  perform pg_advisory_xact_lock_shared("$schema".tidemark_lock_key(node, 0)),
+    pg_advisory_xact_lock_shared("$schema".tidemark_lock_key(node, step)),
+    set_config('tidemark.node', node, true);
+  if not exists (select from "$schema".tidemark_node where id = node and ended_at is null) then
+    raise exception 'Node % has been given up for dead and may commit nothing more', node using errcode = 'TM001';
+  end if;
+end $function$;
+
+-- The node that entered this transaction. Call it before COMMIT wherever user code has had the connection.
+create or replace function "$schema".tidemark_entered() returns text
+language plpgsql as $function$
+declare
+  node text := current_setting('tidemark.node', true);
+begin
+  if coalesce(node, '') = '' then
+    raise exception 'The transaction was ended before Tidemark could commit it. Do not send COMMIT or ROLLBACK on it; use sql.savepoint() to undo a part.'
+      using errcode = 'TM003';
+  end if;
+  return node;
+end $function$;
+
+-- Precedes every COMMIT of a step: advances its version from the expected one, adds to its counters, stores its
+-- context unless null, and ends it if a status is given. Returns whether the step has been asked to stop.
+-- counts: read, filter, write, read skips, process skips, write skips, commits, rollbacks.
+create or replace function "$schema".tidemark_fence(
+  step bigint, expected bigint, context text, counts integer[], end_status text, end_message text
+) returns boolean
+language plpgsql as $function$
+declare
+  node text := "$schema".tidemark_entered();
+  at timestamp := clock_timestamp() at time zone 'utc';
+  stopping boolean;
+begin
+  update "$schema".batch_step_execution s set
+    version = version + 1,
+    read_count = read_count + counts[1],
+    filter_count = filter_count + counts[2],
+    write_count = write_count + counts[3],
+    read_skip_count = read_skip_count + counts[4],
+    process_skip_count = process_skip_count + counts[5],
+    write_skip_count = write_skip_count + counts[6],
+    commit_count = commit_count + counts[7],
+    rollback_count = rollback_count + counts[8],
+    status = coalesce(end_status, status),
+    exit_code = case end_status when 'ABANDONED' then 'FAILED' else coalesce(end_status, exit_code) end,
+    exit_message = coalesce(end_message, exit_message),
+    end_time = case when end_status is not null then at end,
+    last_updated = at
+  where step_execution_id = step and version = expected
+    -- After a failover, another node's step can have this id and version.
+    and node = (select node_id from "$schema".tidemark_step where step_execution_id = step)
+  returning status = 'STOPPING'
+    or (select e.status = 'STOPPING' from "$schema".batch_job_execution e where e.job_execution_id = s.job_execution_id)
+  into stopping;
+  if not found then
+    raise exception 'Step execution % is no longer at version % on this node', step, expected using errcode = 'TM002';
+  end if;
+  if context is not null then
+    update "$schema".batch_step_execution_context set
+      short_context = case when length(context) > 2500 then left(context, 2492) || ' ...' else context end,
+      serialized_context = case when length(context) > 2500 then context end
+    where step_execution_id = step;
+  end if;
+  return stopping;
+end $function$;
