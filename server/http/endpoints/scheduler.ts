@@ -1,0 +1,106 @@
+import { z } from "zod";
+import { pageOf, TriggerKey } from "../../insight/views/common.ts";
+import {
+  CalendarView,
+  Fire,
+  FireOutcome,
+  SchedulerState,
+  SlotPreview,
+  TimelineLane,
+  TriggerDefinition,
+  TriggerDetail,
+  TriggerPreview,
+  TriggerState,
+  TriggerSummary,
+} from "../../insight/views/scheduler.ts";
+import { action, actionBody, done, type Endpoints, fromSource, name, paged, source, time } from "./endpoint.ts";
+
+const params = z.object({ group: name, name });
+const onTrigger = { role: "operator", params, body: actionBody, response: done } as const;
+const definitionBody = z.strictObject({ ...action, trigger: TriggerDefinition });
+const range = { from: time, to: time };
+
+export const schedulerEndpoints = {
+  "GET /triggers": {
+    summary: "List triggers by group and name",
+    role: "viewer",
+    query: z.strictObject({
+      ...paged,
+      q: name.optional().describe("Part of the trigger's, job's or task's name"),
+      state: TriggerState.optional(),
+      group: name.optional(),
+      job: name.optional().describe("A job's or task's name"),
+    }),
+    response: pageOf(TriggerSummary),
+  },
+  "POST /triggers": { summary: "Create a trigger", role: "operator", body: definitionBody, response: TriggerKey },
+  "POST /triggers/preview": {
+    summary: "Check a trigger's definition and list its next fires",
+    role: "operator",
+    body: z.strictObject({ trigger: TriggerDefinition }),
+    response: TriggerPreview,
+  },
+  "GET /triggers/{group}/{name}": {
+    summary: "Show a trigger and its next fires",
+    role: "viewer",
+    params,
+    query: source,
+    response: TriggerDetail,
+  },
+  "PUT /triggers/{group}/{name}": { ...onTrigger, summary: "Replace a trigger made at run time", body: definitionBody },
+  "DELETE /triggers/{group}/{name}": { ...onTrigger, summary: "Delete a trigger made at run time" },
+  "POST /triggers/{group}/{name}/pause": { ...onTrigger, summary: "Pause a trigger" },
+  "POST /triggers/{group}/{name}/resume": { ...onTrigger, summary: "Resume a trigger" },
+  "POST /triggers/{group}/{name}/reset": { ...onTrigger, summary: "Free a trigger that is in ERROR or orphaned" },
+  "GET /triggers/{group}/{name}/fire-preview": {
+    summary: "Say what firing now would do",
+    role: "operator",
+    params,
+    response: SlotPreview,
+  },
+  "POST /triggers/{group}/{name}/fire": { ...onTrigger, summary: "Fire a trigger now" },
+  "GET /triggers/{group}/{name}/backfill-preview": {
+    summary: "List the slots of a range, and what each would do",
+    role: "operator",
+    params,
+    query: z.strictObject(range),
+    response: z.object({ count: z.int(), items: z.array(SlotPreview).describe("The first 100") }),
+  },
+  "POST /triggers/{group}/{name}/backfill": {
+    ...onTrigger,
+    summary: "Fire each slot of a past range",
+    body: z.strictObject({ ...action, ...range }),
+    response: z.object({ count: z.int() }),
+  },
+  "GET /fires": {
+    summary: "List fires and misfires, newest first",
+    role: "viewer",
+    query: z.strictObject({
+      ...paged,
+      group: name.optional(),
+      name: name.optional().describe("With `group`, one trigger's"),
+      outcome: FireOutcome.optional(),
+    }),
+    response: pageOf(Fire),
+  },
+  "GET /timeline": {
+    summary: "List the next 24 hours' fires, one lane for each job or task",
+    role: "viewer",
+    query: source,
+    response: z.object({ lanes: z.array(TimelineLane) }),
+  },
+  "GET /calendars": {
+    summary: "List calendars and their excluded days",
+    role: "viewer",
+    query: z.strictObject({ ...fromSource, year: z.coerce.number<number>().int().min(1970).max(2199).optional() }),
+    response: z.object({ year: z.int(), items: z.array(CalendarView) }),
+  },
+  "GET /scheduler": {
+    summary: "Show paused groups, lock rows, check-ins and fired triggers",
+    role: "viewer",
+    query: source,
+    response: SchedulerState,
+  },
+  "POST /scheduler/pause": { summary: "Pause all scheduling", role: "operator", body: actionBody, response: done },
+  "POST /scheduler/resume": { summary: "Resume all scheduling", role: "operator", body: actionBody, response: done },
+} as const satisfies Endpoints;

@@ -1,0 +1,54 @@
+import { z } from "zod";
+import { SearchHit } from "../../insight/views/batch.ts";
+import { pageOf } from "../../insight/views/common.ts";
+import { AuditEntryView, NodeView, Overview, Problem, Settings, Takeover } from "../../insight/views/system.ts";
+import { actionBody, done, type Endpoints, fromSource, name, paged, source, text } from "./endpoint.ts";
+
+const auditFilters = {
+  actor: name.optional(),
+  action: name.optional().describe("Such as `execution.stop`"),
+  target: text(500).optional().describe("Such as `execution:88`"),
+  outcome: z.enum(["done", "refused"]).optional(),
+};
+
+export const systemEndpoints = {
+  "GET /overview": { summary: "Show what needs attention", role: "viewer", query: source, response: Overview },
+  "GET /problems": {
+    summary: "List open problems, worst first",
+    role: "viewer",
+    query: source,
+    response: z.object({ items: z.array(Problem) }),
+  },
+  "GET /search": {
+    summary: "Find a job, trigger or node by name, or an execution or instance by id",
+    role: "viewer",
+    query: z.strictObject({ ...fromSource, q: name }),
+    response: z.object({ items: z.array(SearchHit) }),
+  },
+  "GET /nodes": {
+    summary: "List live nodes, the latest that ended, and takeovers",
+    role: "viewer",
+    query: source,
+    response: z.object({ items: z.array(NodeView), takeovers: z.array(Takeover) }),
+  },
+  "POST /nodes/{id}/drain": {
+    summary: "Have a node hand its work over and take no more",
+    role: "operator",
+    params: z.object({ id: name }),
+    body: actionBody,
+    response: done,
+  },
+  "GET /audit": {
+    summary: "List audit entries, newest first",
+    role: "viewer",
+    query: z.strictObject({ ...paged, ...auditFilters }),
+    response: pageOf(AuditEntryView),
+  },
+  "GET /audit.csv": {
+    summary: "Export audit entries",
+    role: "viewer",
+    query: z.strictObject(auditFilters),
+    response: "csv",
+  },
+  "GET /settings": { summary: "Show how Tidemark is set up", role: "admin", response: Settings },
+} as const satisfies Endpoints;
