@@ -3,6 +3,65 @@ CREATE SCHEMA "$schema";
 CREATE SEQUENCE "$schema"."batch_job_execution_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1;--> statement-breakpoint
 CREATE SEQUENCE "$schema"."batch_job_instance_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1;--> statement-breakpoint
 CREATE SEQUENCE "$schema"."batch_step_execution_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1;--> statement-breakpoint
+CREATE TABLE "$schema"."tidemark_login_attempt" (
+	"key" text PRIMARY KEY NOT NULL,
+	"attempts" integer NOT NULL,
+	"resets_at" timestamp with time zone NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "$schema"."tidemark_login_link" (
+	"hash" text PRIMARY KEY NOT NULL,
+	"expires_at" timestamp with time zone NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "$schema"."tidemark_session" (
+	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "$schema"."tidemark_session_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"hash" text NOT NULL,
+	"user_name" text,
+	"user_agent" text,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"last_seen_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"expires_at" timestamp with time zone NOT NULL,
+	CONSTRAINT "tidemark_session_hash_unique" UNIQUE("hash")
+);
+--> statement-breakpoint
+CREATE TABLE "$schema"."tidemark_token" (
+	"name" text PRIMARY KEY NOT NULL,
+	"role" text NOT NULL,
+	"hash" text NOT NULL,
+	"created_by" text NOT NULL,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"expires_at" timestamp with time zone,
+	"last_used_at" timestamp with time zone,
+	CONSTRAINT "tidemark_token_hash_unique" UNIQUE("hash")
+);
+--> statement-breakpoint
+CREATE TABLE "$schema"."tidemark_user" (
+	"name" text PRIMARY KEY NOT NULL,
+	"role" text NOT NULL,
+	"password_hash" text NOT NULL,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"last_login_at" timestamp with time zone
+);
+--> statement-breakpoint
+CREATE TABLE "$schema"."tidemark_alert" (
+	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "$schema"."tidemark_alert_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"channel" text NOT NULL,
+	"alert" json NOT NULL,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"attempts" integer DEFAULT 0 NOT NULL,
+	"due_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"delivered_at" timestamp with time zone,
+	"last_error" text
+);
+--> statement-breakpoint
+CREATE TABLE "$schema"."tidemark_incident" (
+	"key" text PRIMARY KEY NOT NULL,
+	"alert" json NOT NULL,
+	"opened_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"closed_at" timestamp with time zone
+);
+--> statement-breakpoint
 CREATE TABLE "$schema"."tidemark_audit" (
 	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "$schema"."tidemark_audit_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
 	"at" timestamp with time zone DEFAULT clock_timestamp() NOT NULL,
@@ -307,6 +366,7 @@ CREATE TABLE "$schema"."batch_step_execution_context" (
 	"serialized_context" text
 );
 --> statement-breakpoint
+ALTER TABLE "$schema"."tidemark_session" ADD CONSTRAINT "tidemark_session_user_name_tidemark_user_name_fk" FOREIGN KEY ("user_name") REFERENCES "$schema"."tidemark_user"("name") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "$schema"."tidemark_execution" ADD CONSTRAINT "tidemark_execution_job_execution_id_batch_job_execution_job_execution_id_fk" FOREIGN KEY ("job_execution_id") REFERENCES "$schema"."batch_job_execution"("job_execution_id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "$schema"."tidemark_instance" ADD CONSTRAINT "tidemark_instance_job_instance_id_batch_job_instance_job_instance_id_fk" FOREIGN KEY ("job_instance_id") REFERENCES "$schema"."batch_job_instance"("job_instance_id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "$schema"."tidemark_log" ADD CONSTRAINT "tidemark_log_job_execution_id_batch_job_execution_job_execution_id_fk" FOREIGN KEY ("job_execution_id") REFERENCES "$schema"."batch_job_execution"("job_execution_id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -323,6 +383,8 @@ ALTER TABLE "$schema"."batch_job_execution_context" ADD CONSTRAINT "job_exec_ctx
 ALTER TABLE "$schema"."batch_job_execution_params" ADD CONSTRAINT "job_exec_params_fk" FOREIGN KEY ("job_execution_id") REFERENCES "$schema"."batch_job_execution"("job_execution_id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "$schema"."batch_step_execution" ADD CONSTRAINT "job_exec_step_fk" FOREIGN KEY ("job_execution_id") REFERENCES "$schema"."batch_job_execution"("job_execution_id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "$schema"."batch_step_execution_context" ADD CONSTRAINT "step_exec_ctx_fk" FOREIGN KEY ("step_execution_id") REFERENCES "$schema"."batch_step_execution"("step_execution_id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+CREATE INDEX "tidemark_alert_pending" ON "$schema"."tidemark_alert" USING btree ("channel","id") WHERE delivered_at is null;--> statement-breakpoint
+CREATE INDEX "tidemark_incident_open" ON "$schema"."tidemark_incident" USING btree ("opened_at") WHERE closed_at is null;--> statement-breakpoint
 CREATE INDEX "tidemark_audit_by_target" ON "$schema"."tidemark_audit" USING btree ("target","id");--> statement-breakpoint
 CREATE UNIQUE INDEX "tidemark_audit_idempotency" ON "$schema"."tidemark_audit" USING btree ("actor","idempotency_key") WHERE idempotency_key is not null;--> statement-breakpoint
 CREATE INDEX "tidemark_execution_by_job" ON "$schema"."tidemark_execution" USING btree ("job_name","job_execution_id");--> statement-breakpoint
