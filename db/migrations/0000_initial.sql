@@ -303,6 +303,64 @@ CREATE TABLE "$schema"."qrtz_triggers" (
 	CONSTRAINT "qrtz_triggers_pkey" PRIMARY KEY("sched_name","trigger_name","trigger_group")
 );
 --> statement-breakpoint
+CREATE TABLE "$schema"."tidemark_fire" (
+	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "$schema"."tidemark_fire_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"trigger_group" text NOT NULL,
+	"trigger_name" text NOT NULL,
+	"job_group" text NOT NULL,
+	"job_name" text NOT NULL,
+	"cause" text NOT NULL,
+	"outcome" text NOT NULL,
+	"scheduled_at" timestamp with time zone NOT NULL,
+	"fired_at" timestamp with time zone NOT NULL,
+	"lag_ms" bigint,
+	"duration_ms" integer,
+	"node_id" text,
+	"attempt" integer DEFAULT 1 NOT NULL,
+	"job_execution_id" bigint,
+	"missed_count" bigint,
+	"missed_until" timestamp with time zone,
+	"missed_reason" text,
+	"error" jsonb,
+	"input" json,
+	"rerun_at" timestamp with time zone
+);
+--> statement-breakpoint
+CREATE TABLE "$schema"."tidemark_fired" (
+	"entry_id" text PRIMARY KEY NOT NULL,
+	"payload" text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "$schema"."tidemark_group_pause" (
+	"trigger_group" text PRIMARY KEY NOT NULL,
+	"paused_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"paused_by" text NOT NULL,
+	"reason" text
+);
+--> statement-breakpoint
+CREATE TABLE "$schema"."tidemark_trigger" (
+	"trigger_group" text NOT NULL,
+	"trigger_name" text NOT NULL,
+	"origin" text NOT NULL,
+	"job_name" text NOT NULL,
+	"definition" jsonb NOT NULL,
+	"zone" text NOT NULL,
+	"overlap" text NOT NULL,
+	"max_lateness_ms" bigint,
+	"pause_after_failures" integer,
+	"params_in_code" boolean DEFAULT false NOT NULL,
+	"job_instance_id" bigint,
+	"freed_time" bigint,
+	"paused_at" timestamp with time zone,
+	"paused_by" text,
+	"pause_reason" text,
+	"resumed_at" timestamp with time zone,
+	"error" jsonb,
+	"retired_at" timestamp with time zone,
+	"changed_at" timestamp with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "tidemark_trigger_pkey" PRIMARY KEY("trigger_group","trigger_name")
+);
+--> statement-breakpoint
 CREATE TABLE "$schema"."batch_job_execution" (
 	"job_execution_id" bigint PRIMARY KEY NOT NULL,
 	"version" bigint,
@@ -391,7 +449,17 @@ CREATE INDEX "tidemark_execution_by_job" ON "$schema"."tidemark_execution" USING
 CREATE INDEX "tidemark_execution_owned" ON "$schema"."tidemark_execution" USING btree ("node_id") WHERE owned;--> statement-breakpoint
 CREATE INDEX "tidemark_instance_redos" ON "$schema"."tidemark_instance" USING btree ("redo_of") WHERE redo_of is not null;--> statement-breakpoint
 CREATE INDEX "tidemark_node_unsettled" ON "$schema"."tidemark_node" USING btree ("id") WHERE settled_at is null;--> statement-breakpoint
-CREATE INDEX "qrtz_triggers_due" ON "$schema"."qrtz_triggers" USING btree ("sched_name","next_fire_time","priority" DESC NULLS FIRST) WHERE trigger_state = 'WAITING';--> statement-breakpoint
+CREATE UNIQUE INDEX "qrtz_fired_triggers_exclusive" ON "$schema"."qrtz_fired_triggers" USING btree ("job_name") WHERE is_nonconcurrent;--> statement-breakpoint
+CREATE INDEX "qrtz_triggers_due" ON "$schema"."qrtz_triggers" USING btree ("sched_name","job_group","job_name","next_fire_time","priority" DESC NULLS FIRST) WHERE trigger_state = 'WAITING';--> statement-breakpoint
+CREATE INDEX "qrtz_triggers_not_waiting" ON "$schema"."qrtz_triggers" USING btree ("trigger_state","job_name") WHERE trigger_state <> 'WAITING';--> statement-breakpoint
+CREATE INDEX "qrtz_triggers_retries" ON "$schema"."qrtz_triggers" USING btree ("description") WHERE trigger_group = 'RETRY' and description is not null;--> statement-breakpoint
+CREATE INDEX "tidemark_fire_by_trigger" ON "$schema"."tidemark_fire" USING btree ("trigger_group","trigger_name","scheduled_at","id");--> statement-breakpoint
+CREATE INDEX "tidemark_fire_by_job" ON "$schema"."tidemark_fire" USING btree ("job_name","id");--> statement-breakpoint
+CREATE INDEX "tidemark_fire_by_outcome" ON "$schema"."tidemark_fire" USING btree ("outcome","id") WHERE outcome <> 'succeeded';--> statement-breakpoint
+CREATE INDEX "tidemark_fire_by_execution" ON "$schema"."tidemark_fire" USING btree ("job_execution_id") WHERE job_execution_id is not null;--> statement-breakpoint
+CREATE INDEX "tidemark_trigger_by_job" ON "$schema"."tidemark_trigger" USING btree ("job_name");--> statement-breakpoint
+CREATE INDEX "tidemark_trigger_in_code" ON "$schema"."tidemark_trigger" USING btree ("params_in_code") WHERE origin = 'code';--> statement-breakpoint
+CREATE INDEX "tidemark_trigger_self_pausing" ON "$schema"."tidemark_trigger" USING btree ("job_name") WHERE pause_after_failures is not null;--> statement-breakpoint
 CREATE INDEX "batch_job_execution_by_instance" ON "$schema"."batch_job_execution" USING btree ("job_instance_id","job_execution_id");--> statement-breakpoint
 CREATE INDEX "batch_job_execution_by_status" ON "$schema"."batch_job_execution" USING btree ("status","job_execution_id");--> statement-breakpoint
 CREATE INDEX "batch_job_execution_params_by_execution" ON "$schema"."batch_job_execution_params" USING btree ("job_execution_id");--> statement-breakpoint

@@ -12,12 +12,12 @@ import {
   type PrimaryKeyBuilder,
   primaryKey,
   smallint,
+  uniqueIndex,
   varchar,
 } from "drizzle-orm/pg-core";
 import { bytea, own } from "./namespace.ts";
 
-/** Every row's `sched_name`. Separate installations use separate schemas. */
-export const SCHEDULER_NAME = "tidemark";
+export { SCHEDULER_NAME } from "./scheduler-names.ts";
 
 export type TriggerState = "WAITING" | "ACQUIRED" | "BLOCKED" | "PAUSED" | "PAUSED_BLOCKED" | "COMPLETE" | "ERROR";
 
@@ -73,9 +73,12 @@ export const triggers = own.table(
       columns: [t.schedName, t.jobName, t.jobGroup],
       foreignColumns: [jobDetails.schedName, jobDetails.jobName, jobDetails.jobGroup],
     }),
+    // Each job and task has its own queue, so a backlog that a node cannot take costs it nothing.
     index("qrtz_triggers_due")
-      .on(t.schedName, t.nextFireTime, t.priority.desc().nullsFirst())
+      .on(t.schedName, t.jobGroup, t.jobName, t.nextFireTime, t.priority.desc().nullsFirst())
       .where(sql`trigger_state = 'WAITING'`),
+    index("qrtz_triggers_not_waiting").on(t.state, t.jobName).where(sql`trigger_state <> 'WAITING'`),
+    index("qrtz_triggers_retries").on(t.description).where(sql`trigger_group = 'RETRY' and description is not null`),
   ],
 );
 
@@ -173,7 +176,11 @@ export const firedTriggers = own.table(
     isNonconcurrent: boolean("is_nonconcurrent"),
     requestsRecovery: boolean("requests_recovery"),
   },
-  (t) => [primaryKey({ name: "qrtz_fired_triggers_pkey", columns: [t.schedName, t.entryId] })],
+  (t) => [
+    primaryKey({ name: "qrtz_fired_triggers_pkey", columns: [t.schedName, t.entryId] }),
+    // What makes a task exclusive: two claims cannot both commit.
+    uniqueIndex("qrtz_fired_triggers_exclusive").on(t.jobName).where(sql`is_nonconcurrent`),
+  ],
 );
 
 export const schedulerState = own.table(
