@@ -1,6 +1,10 @@
 export { arrayReader } from "./array-reader.ts";
+export type { CsvColumn, CsvColumns, CsvRow } from "./csv/columns.ts";
+export { type CsvReaderOptions, csvReader, type TypedCsvReaderOptions } from "./csv/csv-reader.ts";
+export { type CsvWriterOptions, csvWriter } from "./csv/csv-writer.ts";
 export { type Batch, type BatchContext, defineReader, type ReaderDefinition } from "./define-reader.ts";
 export { BadRecordError } from "./errors.ts";
+export { type JsonLinesReaderOptions, jsonLinesReader, jsonLinesWriter } from "./file/json-lines.ts";
 export { type KeyRange, type KeyRangesOptions, keyRanges } from "./table/key-ranges.ts";
 export { type TableReaderOptions, tableReader } from "./table/table-reader.ts";
 export { type TableWriterOptions, tableWriter } from "./table/table-writer.ts";

@@ -119,7 +119,7 @@ export class Keyset {
     };
     const [, rows] = await sql.batch([
       sql`select set_config(key, value, true) from json_each_text(${JSON.stringify(all)}::text::json)`,
-      query.parsers(serverText).values(),
+      query.parsers(serverText).values() as unknown as Fragment,
     ]);
     return rows as (string | null)[][];
   }
