@@ -5,7 +5,8 @@ import { type CsvRecord, Splitter } from "./splitter.ts";
 /** How many records from the top are searched for the header and weighed for the delimiter. */
 export const SAMPLE_RECORDS = 100;
 
-const DELIMITERS = [",", ";", "\t", "|"];
+/** People who type a file put a space after the delimiter, which is then a part of it. */
+const DELIMITERS = [",", ";", "\t", "|"].flatMap((delimiter) => [`${delimiter} `, delimiter]);
 
 export interface LayoutOptions {
   delimiter?: string;
@@ -67,32 +68,44 @@ function fitting({ below }: Reading, width: number): number {
 
 /** Among delimiters that split the header, the one under which the most rows are as wide as it is. */
 function chooseReading(path: string, readings: Reading[]): Reading {
-  const splitting = readings.filter(({ header }) => header.raw.length > 1);
-  const [best, second] = splitting
+  const widthOf = (delimiter: string): number =>
+    readings.find((reading) => reading.delimiter === delimiter)?.header.raw.length ?? 0;
+  const [best, ...others] = readings
+    .filter(({ delimiter, header }) => header.raw.length > 1 && header.raw.length >= widthOf(delimiter[0] as string))
     .map((reading) => ({ reading, fit: fitting(reading, reading.header.raw.length) }))
     .sort((a, b) => b.fit - a.fit);
-  if (!best) return readings[0] as Reading;
-  if (best.fit !== second?.fit || best.reading.below.length === 0) return best.reading;
-  const both = [best, second].map(({ reading }) => JSON.stringify(reading.delimiter)).join(" and ");
+  if (!best) return readings.find(({ delimiter }) => delimiter === ",") ?? (readings[0] as Reading);
+  const rival = others.find(
+    ({ reading, fit }) => fit === best.fit && reading.delimiter[0] !== best.reading.delimiter[0],
+  );
+  if (!rival || best.fit === 0) return best.reading;
+  const both = [best, rival].map(({ reading }) => JSON.stringify(reading.delimiter[0])).join(" and ");
   const problem = `${both} both fit as the delimiter. State \`delimiter\`.`;
-  throw badFile(`${path}, line ${best.reading.header.line}`, problem, "AMBIGUOUS_FORMAT");
+  throw badFile(`${path}, line ${best.reading.header.line || 1}`, problem, "AMBIGUOUS_FORMAT");
 }
 
-/** A title taken for the header would make every row a bad record, or the whole of each row one column. */
-function refuseTitle(path: string, chosen: Reading, readings: Reading[], declared: boolean): void {
+/** The first of the rows that outnumber the rest and are all of one width, if that is not the header's. */
+function otherMajority(reading: Reading): Row | undefined {
+  const { header, below } = reading;
+  return below
+    .filter(isRow)
+    .find(({ raw }) => raw.length !== header.raw.length && fitting(reading, raw.length) * 2 > below.length);
+}
+
+/**
+ * A header that does not go with its rows would make each a bad record, and a title taken for one could make the
+ * whole of each row a single column. `sure` is for a header that was found by its names or vouched for.
+ */
+function refuseMisfit(path: string, chosen: Reading, readings: Reading[], sure: boolean): void {
   const width = chosen.header.raw.length;
-  const rows = chosen.below.length;
-  for (const reading of width === 1 ? readings : [chosen]) {
-    const fit = fitting(reading, width);
-    const first = reading.below.find((record) => isRow(record) && record.raw.length !== width);
-    if (!first || (fit > 0 && fit * 2 >= rows) || (fit === 0 && rows < 2 && width > 1) || (width > 1 && fit > 1))
-      continue;
-    const wayOut = declared
-      ? "Correct the header, or state `delimiter`."
-      : "If it is a title, declare `columns`, and the header is found below it. Otherwise correct it, or state `delimiter`.";
-    const problem = `the header has ${width} ${width === 1 ? "field" : "fields"}, but line ${first.line} has ${first.raw.length} and most rows differ too. ${wayOut}`;
-    throw badFile(`${path}, line ${chosen.header.line}`, problem, "BAD_HEADER");
-  }
+  if (width > 1 && (chosen.below.length < 2 || (sure && fitting(chosen, width) > 0))) return;
+  const row = (width === 1 ? readings : [chosen]).map(otherMajority).find(Boolean);
+  if (!row) return;
+  const wayOut = sure
+    ? "Correct the header or `columns`, or state `delimiter`."
+    : "If it is a title, declare `columns`, and the header is found below it. Otherwise state `delimiter` or `header: true`.";
+  const problem = `the header has ${width} ${width === 1 ? "field" : "fields"}, but most rows have ${row.raw.length}, as line ${row.line} does. ${wayOut}`;
+  throw badFile(`${path}, line ${chosen.header.line || 1}`, problem, "BAD_HEADER");
 }
 
 function refuseDuplicate(path: string, { line }: Row, names: string[], matters: (name: string) => boolean): void {
@@ -175,8 +188,8 @@ export function findLayout(path: string, sample: TextBlock[], { delimiter, heade
   const chosen = chooseReading(path, readings);
   const { line, raw } = chosen.header;
   const layout = { delimiter: chosen.delimiter, headerLine: line, names: raw };
+  refuseMisfit(path, chosen, readings, wanted !== undefined || header === true);
   if (header === false) return { ...layout, positions: raw.map((_name, index) => index) };
-  refuseTitle(path, chosen, readings, wanted !== undefined);
   if (wanted) {
     const names = raw.map(plainName);
     refuseDuplicate(path, chosen.header, names, (name) => wanted.includes(name));

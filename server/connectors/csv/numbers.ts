@@ -55,8 +55,9 @@ const WAY_OUT = "Correct it, list it in `nulls` if it means no value, or read th
 /** Gives text, since a double cannot hold money exactly. */
 export function decimalParser(mark: DecimalMark | undefined, delimiter: string): CellParser<string> {
   const fault = new CellFault(`the value is not a number with \`decimal: "${mark ?? "."}"\`. ${WAY_OUT}`);
-  const parse = numberParser(mark, delimiter !== ",", fault);
-  const plain = mark === "," ? /^-?\d+$/ : mark || delimiter === "," ? /^-?\d+(?:\.\d+)?$/ : /^-?\d+(?:\.\d\d?)?$/;
+  const commaIsFree = delimiter[0] !== ",";
+  const parse = numberParser(mark, commaIsFree, fault);
+  const plain = mark === "," ? /^-?\d+$/ : mark || !commaIsFree ? /^-?\d+(?:\.\d+)?$/ : /^-?\d+(?:\.\d\d?)?$/;
   return (text) => (plain.test(text) ? text : parse(text));
 }
 

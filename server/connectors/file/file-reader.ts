@@ -1,4 +1,4 @@
-import type { BadRecord, OpenReader, ReadChunk, Reader, ReaderContext } from "../../batch/contracts.ts";
+import type { BadRecord, ReadChunk, Reader, ReaderContext } from "../../batch/contracts.ts";
 import { BadRecordError, inputChanged } from "../errors.ts";
 import { InputFile } from "./input-file.ts";
 import { type TextBlock, textBlocks } from "./lines.ts";
@@ -36,7 +36,7 @@ type Entry<Item> = { line: number; item: Item; error?: undefined } | { line: num
 const PREVIEW_CHARACTERS = 2_000_000;
 const PREVIEW_RECORDS = 50_000;
 
-class FileReader<Raw, Item> implements OpenReader<Item> {
+class FileReader<Raw, Item> {
   readonly checkpoint: Checkpoint;
   readonly #file: InputFile;
   readonly #source: RecordSource<Raw, Item>;
@@ -87,11 +87,6 @@ class FileReader<Raw, Item> implements OpenReader<Item> {
       }
     }
     return { items, lines, bad, checkpoint: { ...this.checkpoint, records: this.#handedOut, line: last.line } };
-  }
-
-  async close(): Promise<void> {
-    await this.#source.blocks.return?.();
-    await this.#file.close();
   }
 
   /** Returns the length of the text that it read. */
@@ -159,14 +154,17 @@ export function fileReader<Raw, Item>(
     async open(context) {
       const file = await InputFile.open(path);
       const text = textBlocks(file, encoding);
+      const close = async (): Promise<void> => {
+        await text.return(undefined);
+        await file.close();
+      };
       try {
         const checkpoint = await startingPoint(file, context);
         const reader = new FileReader(file, await format(text), checkpoint, context);
         await reader.start();
-        return reader;
+        return { checkpoint, read: () => reader.read(), close };
       } catch (error) {
-        await text.return(undefined);
-        await file.close();
+        await close();
         throw error;
       }
     },

@@ -121,7 +121,7 @@ export class Keyset {
       sql`select set_config(key, value, true) from json_each_text(${JSON.stringify(all)}::text::json)`,
       query.parsers(serverText).values() as unknown as Fragment,
     ]);
-    return rows as (string | null)[][];
+    return rows as unknown as (string | null)[][];
   }
 
   #equals(name: string, value: unknown): Fragment {

@@ -66,10 +66,21 @@ export function parseJson(text: string): unknown {
   );
 }
 
-/** JSON has no NaN or Infinity, and `null` in their place would lose them. PostgreSQL's to_json writes strings too. */
-function keepNumbers(_key: string, value: unknown): unknown {
+export function byteaText(bytes: Uint8Array): string {
+  return `\\x${Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength).toString("hex")}`;
+}
+
+/** Steps in where `JSON.stringify` would lose a value. NaN, Infinity and bytes are strings, as in PostgreSQL's to_json. */
+function keepValue(this: Record<string, unknown>, key: string, value: unknown): unknown {
   if (typeof value === "bigint") return new RawJson(String(value)).toJSON();
-  return typeof value === "number" && !Number.isFinite(value) ? String(value) : value;
+  if (typeof value === "number") return Number.isFinite(value) ? value : String(value);
+  if (typeof value !== "object") return value;
+  const given = this[key];
+  if (given instanceof Uint8Array) return byteaText(given);
+  if (value instanceof Map || value instanceof Set || given instanceof Date) {
+    throw new TypeError("JSON has no form for a Map, a Set or an Invalid Date");
+  }
+  return value;
 }
 
 /** `JSON.stringify` that keeps every digit of a bigint or RawJson. Throws for what JSON cannot hold. */
@@ -78,7 +89,7 @@ export function stringifyJson(value: unknown): string {
   const found: string[] = [];
   pieces = found;
   try {
-    const text: string | undefined = JSON.stringify(value, keepNumbers);
+    const text: string | undefined = JSON.stringify(value, keepValue);
     if (text === undefined) throw new TypeError(`JSON has no form for a value of type ${typeof value}`);
     return found.length === 0 ? text : text.replace(MARKED, (_match, index: string) => found[Number(index)] as string);
   } finally {

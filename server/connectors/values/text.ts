@@ -1,14 +1,17 @@
 import { BadRecordError } from "../errors.ts";
-import { stringifyJson } from "./exact-json.ts";
+import { byteaText, stringifyJson } from "./exact-json.ts";
 
 /** `subject` says where the value was going: `Column "doc" of orders`. */
 export function jsonText(value: unknown, subject: string): string {
   try {
     return stringifyJson(value);
   } catch (cause) {
-    throw new BadRecordError(`${subject}: the value cannot be written as JSON. Give plain data with no cycle.`, {
-      cause,
-    });
+    throw new BadRecordError(
+      `${subject}: the value cannot be written as JSON. Give plain data: no cycle, Map, Set or Invalid Date.`,
+      {
+        cause,
+      },
+    );
   }
 }
 
@@ -18,9 +21,7 @@ export function scalarText(value: unknown, subject: string): string | undefined 
   if (typeof value === "number") return Object.is(value, -0) ? "-0" : String(value);
   if (typeof value === "boolean" || typeof value === "bigint") return String(value);
   if (value instanceof Date) return validDate(value, subject).toJSON();
-  if (value instanceof Uint8Array) {
-    return `\\x${Buffer.from(value.buffer, value.byteOffset, value.byteLength).toString("hex")}`;
-  }
+  if (value instanceof Uint8Array) return byteaText(value);
   if (typeof value !== "object" || value === null || Array.isArray(value)) return undefined;
   // A Decimal, a URL or a Temporal value says how it is written.
   const writesItself = typeof value.toString === "function" && value.toString !== Object.prototype.toString;
