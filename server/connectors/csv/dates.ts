@@ -19,6 +19,13 @@ const TIME =
 /** A date that starts with its year can be read in only one way. */
 const YEAR_FIRST = new RegExp(`^(?<year>\\d{4})(?<mark>[-/.])(?<month>\\d\\d?)\\k<mark>(?<day>\\d\\d?)${TIME}`, "i");
 
+/** The usual forms, where they are sure to be valid, take a short cut. PostgreSQL reads them as they stand. */
+const SURE_DAY = "[12]\\d{3}-(?:0[1-9]|1[0-2])-(?:0[1-9]|1\\d|2[0-8])";
+const PLAIN_DATE = new RegExp(`^${SURE_DAY}$`);
+const PLAIN_TIMESTAMP = new RegExp(
+  `^${SURE_DAY}[T ](?:[01]\\d|2[0-3]):[0-5]\\d:[0-5]\\d(?:\\.\\d{1,6})?(?:Z|[+-](?:0\\d|1[0-4])(?::[0-5]\\d)?)?$`,
+);
+
 /** Dates in some other order, with or without a month's name, in one run of digits, or as a spreadsheet's day count. */
 const OTHER_FORMAT = /^(?:\d\d?[-/. ]+(?:\d\d?|[a-z]{3,9})[-/., ]+\d{2,4}|[a-z]{3,9}\.? \d\d?,? \d{4}|\d{8})(?!\d)/i;
 
@@ -86,9 +93,8 @@ function wallTimeParser(format: string | undefined): CellParser<WallTime> {
 export function dateParser(format: string | undefined): CellParser<string> {
   const parse = wallTimeParser(format);
   const hasTime = new CellFault('the date has a time of day, which would be lost. Declare the column as "timestamp".');
-  const surelyValid = format === undefined ? /^[12]\d{3}-(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])$/ : undefined;
   return (text) => {
-    if (surelyValid?.test(text)) return text;
+    if (format === undefined && PLAIN_DATE.test(text)) return text;
     const wall = parse(text);
     if (wall instanceof CellFault) return wall;
     return wall.micros > 0 ? hasTime : new Date(wall.midnight).toISOString().slice(0, 10);
@@ -138,10 +144,16 @@ export function timestampParser(format: string | undefined, zone: string): CellP
   const unclear = new CellFault(
     `the clocks of ${zone} skip or repeat this time. Write it with its offset, or check \`zone\`.`,
   );
+  const isUtc = zone === "UTC";
   return (text) => {
+    if (format === undefined && PLAIN_TIMESTAMP.test(text)) {
+      if (text.endsWith("Z")) return ExactDate.fromServer(`${text.slice(0, -1)}+00`, "timestamptz");
+      if (text.includes("+", 19) || text.includes("-", 19)) return ExactDate.fromServer(text, "timestamptz");
+      if (isUtc) return ExactDate.fromServer(`${text}+00`, "timestamptz");
+    }
     const wall = parse(text);
     if (wall instanceof CellFault) return wall;
-    const offsets = wall.offset === undefined ? offsetsOf(wall) : [wall.offset === "Z" ? 0 : offsetMs(wall.offset)];
+    const offsets = wall.offset === undefined ? offsetsOf(wall) : [offsetMs(wall.offset)];
     return offsets.length === 1 ? ExactDate.at(wall.midnight - (offsets[0] as number), wall.micros) : unclear;
   };
 }

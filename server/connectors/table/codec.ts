@@ -128,18 +128,36 @@ function drizzleCodec(type: BaseType, column: PgColumn, subject: string): Codec 
 
 const NEEDS_CARE = /["\\\ud800-\udfff]/;
 
-/** One element of an array literal. */
-export function arrayElement(text: string | null, subject: string): string {
-  if (text === null) return "NULL";
-  return NEEDS_CARE.test(text) ? `"${wellFormed(text, subject).replace(/["\\]/g, "\\$&")}"` : `"${text}"`;
+/** Escaping doubles every backslash, so no escaped text can look like this between its quotes. */
+const NULL_MARK = "\\N";
+
+/** A one-dimensional array literal of `valueAt(0)` and on. One join makes far less garbage than a string for each element. */
+export function arrayLiteral(
+  length: number,
+  valueAt: (index: number) => unknown,
+  { encode }: Codec,
+  subject: string,
+): string {
+  if (length === 0) return "{}";
+  const texts = new Array<string>(length);
+  let hasNull = false;
+  for (let index = 0; index < length; index++) {
+    const value = valueAt(index);
+    const text = value === null || value === undefined ? null : encode(value);
+    if (text === null) hasNull = true;
+    const plain = text === null || !NEEDS_CARE.test(text);
+    texts[index] = plain ? (text ?? NULL_MARK) : wellFormed(text, subject).replace(/["\\]/g, "\\$&");
+  }
+  const literal = `{"${texts.join('","')}"}`;
+  return hasNull ? literal.replaceAll(`"${NULL_MARK}"`, "NULL") : literal;
 }
 
 function arrayCodec(element: Codec, subject: string, check: (literal: string) => void): Codec {
+  const isDimension = (value: unknown): value is unknown[] => Array.isArray(value) && !jsonSources.has(value);
   const literal = (values: unknown[]): string =>
-    `{${Array.from(values, (value) => {
-      if (Array.isArray(value) && !jsonSources.has(value)) return literal(value);
-      return arrayElement(value === null || value === undefined ? null : element.encode(value), subject);
-    })}}`;
+    values.length > 0 && values.every(isDimension)
+      ? `{${values.map(literal)}}`
+      : arrayLiteral(values.length, (index) => values[index], element, subject);
   const parse = (text: string): unknown[] => parseArray(text.slice(text.indexOf("{")), element.decode);
   return {
     decode(text) {

@@ -7,7 +7,7 @@ import { parseOptions } from "../../../lib/options.ts";
 import type { StatementWriter, Writer } from "../../batch/contracts.ts";
 import { asRow } from "../values/text.ts";
 import { type Column, columnOf, columnsOption, describeTable, type Table, tableOption } from "./catalog.ts";
-import { arrayElement, type Codec, codecOf, subjectOf } from "./codec.ts";
+import { arrayLiteral, type Codec, codecOf, subjectOf } from "./codec.ts";
 import { insertStatement, keyFingerprint, resolveUpsert, type Upsert } from "./insert.ts";
 
 export interface TableWriterOptions<Key extends string = string> {
@@ -149,15 +149,8 @@ class TableWriter implements StatementWriter<unknown> {
 
   #literal(column: Column, items: Item[]): string {
     const { key } = column;
-    const { encode } = this.#codecs.get(column) as Codec;
-    const subject = subjectOf(this.#table, column);
-    let literal = "{";
-    for (let index = 0; index < items.length; index++) {
-      const value = (items[index] as Item)[key];
-      if (index > 0) literal += ",";
-      literal += arrayElement(value === null || value === undefined ? null : encode(value), subject);
-    }
-    return `${literal}}`;
+    const codec = this.#codecs.get(column) as Codec;
+    return arrayLiteral(items.length, (index) => (items[index] as Item)[key], codec, subjectOf(this.#table, column));
   }
 }
 

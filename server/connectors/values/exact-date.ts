@@ -1,17 +1,43 @@
 /** The latest instant that a Date holds. It stands for PostgreSQL's `infinity`, so that comparisons work. */
 const MAX_TIME = 8.64e15;
 
-const SERVER_TIMESTAMP =
-  /^(\d+)-(\d\d)-(\d\d)(?: (\d\d):(\d\d):(\d\d)(?:\.(\d+))?)?(?:([+-])(\d\d)(?::(\d\d))?(?::(\d\d))?)?( BC)?$/;
-
 /** Unlike `Date.UTC`, this takes the years 0 to 99 as they are. */
 export function utcMidnight(year: number, month: number, day: number): number {
   return year >= 0 && year < 100 ? new Date(0).setUTCFullYear(year, month - 1, day) : Date.UTC(year, month - 1, day);
 }
 
+const ZERO = 48;
+
+/** The number that the digits of `text` spell from `start` up to `end`. A digit that is not there counts as 0. */
+function digits(text: string, start: number, end: number, stop = end): number {
+  let value = 0;
+  for (let at = start; at < end; at++) value = value * 10 + (at < stop ? text.charCodeAt(at) - ZERO : 0);
+  return value;
+}
+
 /** The digits after the point of a second, as microseconds. */
 export function microsOf(fraction: string | undefined): number {
-  return fraction === undefined ? 0 : Math.round(Number(`0.${fraction}`) * 1e6);
+  return fraction === undefined ? 0 : Math.round(digits(fraction, 0, 9, fraction.length) / 1000);
+}
+
+/**
+ * Reads `YYYY-MM-DD[ HH:MM:SS[.ffffff][+HH[:MM[:SS]]]][ BC]`, which must be valid. This runs for every timestamp that
+ * is read, and a regular expression would take longer than all the rest of the row.
+ */
+function parseIso(text: string): ExactDate {
+  const isBc = text.endsWith(" BC");
+  const end = isBc ? text.length - 3 : text.length;
+  const at = text.indexOf("-");
+  const year = digits(text, 0, at);
+  const midnight = utcMidnight(isBc ? 1 - year : year, digits(text, at + 1, at + 3), digits(text, at + 4, at + 6));
+  const seconds = (from: number): number =>
+    digits(text, from, from + 2, end) * 3600 +
+    digits(text, from + 3, from + 5, end) * 60 +
+    digits(text, from + 6, from + 8, end);
+  let zone = at + 15;
+  while (zone < end && text[zone] !== "+" && text[zone] !== "-") zone++;
+  const offset = text[zone] === "-" ? -seconds(zone + 1) : seconds(zone + 1);
+  return ExactDate.at(midnight + (seconds(at + 7) - offset) * 1000, digits(text, at + 16, at + 22, zone));
 }
 
 /** A Date that remembers the microseconds it was read with, for as long as nobody sets it to another time. */
@@ -30,20 +56,11 @@ export class ExactDate extends Date {
     return date;
   }
 
-  /** From PostgreSQL's ISO output for `type`. A value without an offset is taken as UTC, as the driver takes it. */
+  /** From text in PostgreSQL's ISO style, for a value of `type`. A value without an offset is taken as UTC, as the driver takes it. */
   static fromServer(text: string, type: string): ExactDate {
-    const parts = SERVER_TIMESTAMP.exec(text);
-    let time = Number.NaN;
-    if (parts) {
-      const part = (index: number): number => Number(parts[index] ?? 0);
-      const offset = (parts[8] === "-" ? -1 : 1) * (part(9) * 3600 + part(10) * 60 + part(11));
-      const seconds = part(4) * 3600 + part(5) * 60 + part(6) - offset;
-      time = utcMidnight(parts[12] ? 1 - part(1) : part(1), part(2), part(3)) + seconds * 1000;
-    }
-    const finite = Math.abs(time) < MAX_TIME;
-    const date = finite
-      ? ExactDate.at(time, microsOf(parts?.[7]))
-      : ExactDate.at(text[0] === "-" ? -MAX_TIME : MAX_TIME, 0);
+    const parsed = text.endsWith("infinity") ? undefined : parseIso(text);
+    const finite = parsed !== undefined && !Number.isNaN(parsed.#time);
+    const date = finite ? parsed : ExactDate.at(text[0] === "-" ? -MAX_TIME : MAX_TIME, 0);
     date.#text = text;
     date.#type = finite ? type : undefined;
     return date;
