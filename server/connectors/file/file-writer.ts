@@ -198,7 +198,8 @@ class FileWriter<Item> implements StagedWriter<Item> {
     try {
       return await work();
     } catch (cause) {
-      if (!(cause instanceof Error && "syscall" in cause && cause.syscall !== "connect")) throw cause;
+      // The driver marks its own errors with `query`.
+      if (!(cause instanceof Error && "syscall" in cause && !("query" in cause))) throw cause;
       const full = ["ENOSPC", "EDQUOT", "EFBIG"].includes(codeOf(cause) ?? "");
       const wayOut = full ? "Make room" : "Check the path and its permissions";
       const message = `Cannot write ${this.#path}: ${cause.message}. ${wayOut}, then restart: the step goes on from its last chunk.`;
