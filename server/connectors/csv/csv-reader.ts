@@ -110,7 +110,8 @@ function plainConverter(path: string, layout: Layout): (record: CsvRecord) => It
   return (record) => {
     const fields = fieldsOf(record);
     for (const position of nameless) {
-      if (!fields[position]?.trim()) continue;
+      if (position >= fields.length) break;
+      if (fields[position]?.trim() === "") continue;
       const problem = `the header gives this column no name, yet line ${record.line} has a value in it. Name it, or declare \`columns\`, which also finds a header below a title.`;
       throw badFile(`${path}, line ${headerLine}, column ${position + 1}`, problem, "BAD_HEADER");
     }

@@ -28,12 +28,12 @@ export function resolveUpsert(table: Table, option: UpsertOption): Upsert {
   };
 }
 
-function list(columns: Column[]): string {
+export function list(columns: Column[]): string {
   return columns.map((column) => column.quoted).join(", ");
 }
 
-function onConflict({ key, update }: Upsert, columns: Column[]): string {
-  const changed = columns
+function onConflict({ key, update }: Upsert, given: Column[]): string {
+  const changed = given
     .filter((column) => !key.includes(column) && !column.alwaysIdentity && (update?.includes(column) ?? true))
     .map(({ quoted }) => `${quoted} = excluded.${quoted}`);
   return `on conflict (${list(key)}) do ${changed.length > 0 ? `update set ${changed.join(", ")}` : "nothing"}`;
@@ -43,7 +43,12 @@ function onConflict({ key, update }: Upsert, columns: Column[]): string {
  * Takes one array literal for each column, or the number of rows when there is no column. Casts name the bare type:
  * a cast to varchar(5) would cut text short, whereas assigning it to the column raises 22001.
  */
-export function insertStatement(table: Table, columns: Column[], upsert: Upsert | undefined): string {
+export function insertStatement(
+  table: Table,
+  columns: Column[],
+  upsert: Upsert | undefined,
+  insertOnly: Column[],
+): string {
   const values = columns.map(({ type }, index) =>
     type.hasArray ? `unnest($${index + 1}::${type.cast}[])` : `unnest($${index + 1}::text[])::${type.cast}`,
   );
@@ -52,7 +57,11 @@ export function insertStatement(table: Table, columns: Column[], upsert: Upsert 
     columns.length > 0 && `(${list(columns)})`,
     columns.some((column) => column.alwaysIdentity) && "overriding system value",
     columns.length > 0 ? `select ${values.join(", ")}` : "select from generate_series(1, $1::int)",
-    upsert && onConflict(upsert, columns),
+    upsert &&
+      onConflict(
+        upsert,
+        columns.filter((column) => !insertOnly.includes(column)),
+      ),
   ]
     .filter(Boolean)
     .join(" ");

@@ -91,6 +91,19 @@ test("a table that was empty at the first start stays so", async () => {
   expect(ids(await read("vacant", { key: "id" }, { checkpoint }))).toEqual([]);
 });
 
+test("a slow filter holds up neither the start nor the close", async () => {
+  await numbers("slow", 3);
+  const { atOpen } = await read(
+    "slow",
+    { key: "id", where: ({ sql }) => sql`pg_sleep(600 + id) is not null` },
+    { chunks: 0 },
+  );
+  expect(atOpen.estimated).toBe(true);
+  expect(
+    await run("select from pg_stat_activity where datname = current_database() and wait_event = 'PgSleep'"),
+  ).toHaveLength(0);
+});
+
 describe("writes under way", () => {
   /** Leaves an insert uncommitted until the returned function is called. */
   async function openInsert(statement) {

@@ -42,6 +42,7 @@ type TextRow = (string | null)[];
 /** A page is a whole number of chunks: enough to reach this many rows, unless they are very wide. */
 const PAGE_ROWS = 2000;
 const PAGE_CHARACTERS = 4_000_000;
+const CANCEL_AFTER_MS = 250;
 
 /**
  * The first wait lets the bound take in the writes that were under way. The second is for those that began
@@ -86,6 +87,7 @@ class TableReader implements OpenReader<Row> {
   readonly #names: string[];
   readonly #decoders: Codec["decode"][];
   readonly #blank: Row;
+  readonly #cancel = new AbortController();
   #settings: Record<string, string> = {};
   #page: TextRow[] = [];
   #offset = 0;
@@ -136,7 +138,12 @@ class TableReader implements OpenReader<Row> {
     return { items: rows.map((row) => this.#item(row)), checkpoint };
   }
 
-  async close(): Promise<void> {}
+  /** A page that is nearly there is left to arrive, since cancelling takes a connection of its own. */
+  async close(): Promise<void> {
+    const timer = setTimeout(() => this.#cancel.abort(), CANCEL_AFTER_MS);
+    await this.#next?.catch(() => {});
+    clearTimeout(timer);
+  }
 
   #report(total: number): void {
     this.#total = total;
@@ -150,6 +157,7 @@ class TableReader implements OpenReader<Row> {
     this.#next = undefined;
     const last = page.at(-1);
     if (!last || page.length < this.#limit) return;
+    this.#context.signal.throwIfAborted();
     let characters = 1;
     for (const row of page) for (const text of row) characters += text?.length ?? 0;
     const { size } = this.#context;
@@ -164,7 +172,7 @@ class TableReader implements OpenReader<Row> {
       where ${keyset.where()} and ${keyset.between(after, this.checkpoint.upTo)}
       order by ${keyset.list(keyset.key)} limit ${limit}`;
     this.#limit = limit;
-    this.#next = keyset.rows(query, this.#settings);
+    this.#next = keyset.rows(query.signal(this.#cancel.signal), this.#settings);
     // Its failure is thrown when the page is needed, and means nothing if the step ends first.
     this.#next.catch(() => {});
   }

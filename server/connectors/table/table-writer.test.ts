@@ -116,12 +116,16 @@ test.each([
   await expect((await table(`v ${type}`)).write([{ v }])).rejects.toMatchObject({ code: "22001" });
 });
 
-test.each([[{ v: { a: 1 } }], [{ v: ["a"] }], [{ v: "\ud83d" }], [{ v: new Date(Number.NaN) }], ["text"]])(
-  "an item that would be garbled is a bad record: %j",
-  async (item) => {
-    await expect((await table("v text")).write([item])).rejects.toBeInstanceOf(BadRecordError);
-  },
-);
+test.each([
+  [{ v: { a: 1 } }],
+  [{ v: ["a"] }],
+  [{ v: "\ud83d" }],
+  [{ v: new Date(Number.NaN) }],
+  ["text"],
+  [new Map([["v", 1]])],
+])("an item that would be garbled is a bad record: %j", async (item) => {
+  await expect((await table("v text")).write([item])).rejects.toBeInstanceOf(BadRecordError);
+});
 
 test.each([
   ["date", "03.01.2027"],
@@ -259,6 +263,18 @@ describe("Drizzle tables", () => {
     expect((await readAll(tableReader(orders, { key: "id", where }), { sql })).items).toEqual([
       { ...item, token: "made" },
     ]);
+  });
+
+  test("a client default does not overwrite an existing row, and $onUpdate does", async () => {
+    const { name, rows } = await table("sku text primary key, token int, touched int");
+    let calls = 0;
+    const declared = pgTable(name, {
+      sku: text(),
+      token: integer().$defaultFn(() => ++calls),
+      touched: integer().$onUpdate(() => ++calls),
+    });
+    await writeRows(database.sql, tableWriter(declared, { upsert: true }), [{ sku: "a" }, { sku: "a" }]);
+    expect(await rows()).toEqual([["a", 1, 4]]);
   });
 
   test("refuse to round a bigint that is declared as a number", async () => {

@@ -8,7 +8,7 @@ import type { StatementWriter, Writer } from "../../batch/contracts.ts";
 import { asRow } from "../values/text.ts";
 import { type Column, columnOf, columnsOption, describeTable, type Table, tableOption } from "./catalog.ts";
 import { arrayLiteral, type Codec, codecOf, subjectOf } from "./codec.ts";
-import { insertStatement, keyFingerprint, resolveUpsert, type Upsert } from "./insert.ts";
+import { insertStatement, keyFingerprint, list, resolveUpsert, type Upsert } from "./insert.ts";
 
 export interface TableWriterOptions<Key extends string = string> {
   /**
@@ -34,6 +34,10 @@ type Item = Record<string, unknown>;
 interface Shape {
   keys: string[];
   columns: Column[];
+  /** Makes the values of absent keys that have a `$defaultFn` or `$onUpdate` in Drizzle, which the database lacks. */
+  fill: [key: string, make: () => unknown][];
+  /** Columns with such a default, which must not overwrite what an existing row has. */
+  insertOnly: Column[];
   /** Items can share a statement when they agree on this: the columns for which absent is not the same as NULL. */
   signature: string;
 }
@@ -42,6 +46,7 @@ interface Shape {
 interface Run {
   items: Item[];
   shapes: Set<Shape>;
+  insertOnly: Column[];
   /** The upsert keys so far: PostgreSQL lets a statement change a row only once. */
   seen: Set<string>;
 }
@@ -65,13 +70,28 @@ function hasKeys(item: Item, keys: string[]): boolean {
   return count === keys.length;
 }
 
+function shapeFor(table: Table, keys: string[], upserts: boolean): Shape {
+  // PostgreSQL computes a generated column, so a row copied from a like table may bring one along.
+  const columns = keys.map((key) => columnOf(table, key)).filter((column) => !column.generated);
+  const fill: Shape["fill"] = [];
+  const insertOnly: Column[] = [];
+  for (const column of table.columns.values()) {
+    const { defaultFn, onUpdateFn } = column.drizzle ?? {};
+    const make = (upserts && onUpdateFn) || defaultFn || (column.hasDefault ? undefined : onUpdateFn);
+    if (!make || keys.includes(column.key)) continue;
+    columns.push(column);
+    fill.push([column.key, make]);
+    if (upserts && !onUpdateFn) insertOnly.push(column);
+  }
+  const decisive = columns.filter((column) => column.hasDefault || upserts).map((column) => column.quoted);
+  return { keys, columns, fill, insertOnly, signature: `${decisive.sort()};${list(insertOnly)}` };
+}
+
 /** Has the effect of inserting the items one by one, in their order, in as few statements as that allows. */
 class TableWriter implements StatementWriter<unknown> {
   readonly #table: Table;
   readonly #upsert: Upsert | undefined;
   readonly #codecs: Map<Column, Codec>;
-  /** Drizzle's `$defaultFn` and `$onUpdate`, which the database knows nothing of. */
-  readonly #clientDefaults: [key: string, make: () => unknown][] = [];
   readonly #shapes = new Map<string, Shape>();
   readonly #statements = new Map<string, string>();
   #lastShape: Shape | undefined;
@@ -80,17 +100,16 @@ class TableWriter implements StatementWriter<unknown> {
     this.#table = table;
     this.#upsert = upsert;
     this.#codecs = new Map([...table.columns.values()].map((column) => [column, codecOf(table, column)]));
-    for (const { key, drizzle } of table.columns.values()) {
-      const make = drizzle?.defaultFn ?? (drizzle?.default === undefined ? drizzle?.onUpdateFn : undefined);
-      if (make) this.#clientDefaults.push([key, make]);
-    }
   }
 
   statements(items: unknown[], sql: Pick<Sql, "unsafe" | "typed">): PendingQuery<Row[]>[] {
     return this.#runs(items).map((run) => {
       const columns = [...new Set([...run.shapes].flatMap((shape) => shape.columns))];
-      const name = columns.map((column) => column.quoted).join();
-      const text = cached(this.#statements, name, () => insertStatement(this.#table, columns, this.#upsert));
+      const { insertOnly } = run;
+      const name = `${list(columns)};${list(insertOnly)}`;
+      const text = cached(this.#statements, name, () =>
+        insertStatement(this.#table, columns, this.#upsert, insertOnly),
+      );
       const values =
         columns.length > 0 ? columns.map((column) => this.#literal(column, run.items)) : [`${run.items.length}`];
       const parameters = values.map((value) => sql.typed(value, UNKNOWN_OID));
@@ -103,11 +122,12 @@ class TableWriter implements StatementWriter<unknown> {
     let run: Run | undefined;
     let previous: Shape | undefined;
     for (const given of items) {
-      const item = this.#withClientDefaults(asRow(given, this.#table.name));
+      let item = asRow(given, this.#table.name);
       const shape = this.#shapeOf(item);
+      for (const [key, make] of shape.fill) item = { ...item, [key]: make() };
       const key = this.#upsert && this.#fingerprint(item, this.#upsert.key);
       if (!run || shape.signature !== previous?.signature || (key !== undefined && run.seen.has(key))) {
-        run = { items: [], shapes: new Set([shape]), seen: new Set() };
+        run = { items: [], shapes: new Set([shape]), insertOnly: shape.insertOnly, seen: new Set() };
         runs.push(run);
       } else if (shape !== previous) run.shapes.add(shape);
       if (key !== undefined) run.seen.add(key);
@@ -117,21 +137,12 @@ class TableWriter implements StatementWriter<unknown> {
     return runs;
   }
 
-  #withClientDefaults(item: Item): Item {
-    let filled = item;
-    for (const [key, make] of this.#clientDefaults) if (item[key] === undefined) filled = { ...filled, [key]: make() };
-    return filled;
-  }
-
   #shapeOf(item: Item): Shape {
     if (this.#lastShape && hasKeys(item, this.#lastShape.keys)) return this.#lastShape;
     const keys = Object.keys(item).filter((key) => item[key] !== undefined);
-    this.#lastShape = cached(this.#shapes, JSON.stringify(keys), () => {
-      // PostgreSQL computes a generated column, so a row copied from a like table may bring one along.
-      const columns = keys.map((key) => columnOf(this.#table, key)).filter((column) => !column.generated);
-      const decisive = columns.filter((column) => column.hasDefault || this.#upsert).map((column) => column.quoted);
-      return { keys, columns, signature: decisive.sort().join() };
-    });
+    this.#lastShape = cached(this.#shapes, JSON.stringify(keys), () =>
+      shapeFor(this.#table, keys, this.#upsert !== undefined),
+    );
     return this.#lastShape;
   }
 

@@ -43,7 +43,9 @@ export function wellFormed(text: string, subject: string): string {
 
 /** Items are objects whose keys name columns. */
 export function asRow(item: unknown, subject: string): Record<string, unknown> {
-  if (typeof item === "object" && item !== null && !Array.isArray(item)) return item as Record<string, unknown>;
+  const isObject = typeof item === "object" && item !== null && !Array.isArray(item);
+  // A Map, a Promise or a class of getters has no keys, and would be taken for a row with no values.
+  if (isObject && (item.constructor === Object || Object.keys(item).length > 0)) return item as Record<string, unknown>;
   throw new BadRecordError(`${subject}: an item must be an object whose keys name columns. Shape it in \`process\`.`);
 }
 
