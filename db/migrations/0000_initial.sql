@@ -47,6 +47,7 @@ CREATE TABLE "$schema"."tidemark_user" (
 CREATE TABLE "$schema"."tidemark_alert" (
 	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "$schema"."tidemark_alert_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
 	"channel" text NOT NULL,
+	"incident" text NOT NULL,
 	"alert" json NOT NULL,
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
 	"attempts" integer DEFAULT 0 NOT NULL,
@@ -57,6 +58,7 @@ CREATE TABLE "$schema"."tidemark_alert" (
 --> statement-breakpoint
 CREATE TABLE "$schema"."tidemark_incident" (
 	"key" text PRIMARY KEY NOT NULL,
+	"topic" text NOT NULL,
 	"alert" json NOT NULL,
 	"opened_at" timestamp with time zone DEFAULT now() NOT NULL,
 	"closed_at" timestamp with time zone
@@ -83,6 +85,8 @@ CREATE TABLE "$schema"."tidemark_execution" (
 	"policy" jsonb NOT NULL,
 	"input" json NOT NULL,
 	"started_by" text NOT NULL,
+	"effect_scope" text NOT NULL,
+	"queued" boolean DEFAULT true NOT NULL,
 	"node_id" text,
 	"owned" boolean DEFAULT false NOT NULL,
 	"resumes" integer DEFAULT 0 NOT NULL,
@@ -442,13 +446,23 @@ ALTER TABLE "$schema"."batch_job_execution_params" ADD CONSTRAINT "job_exec_para
 ALTER TABLE "$schema"."batch_step_execution" ADD CONSTRAINT "job_exec_step_fk" FOREIGN KEY ("job_execution_id") REFERENCES "$schema"."batch_job_execution"("job_execution_id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "$schema"."batch_step_execution_context" ADD CONSTRAINT "step_exec_ctx_fk" FOREIGN KEY ("step_execution_id") REFERENCES "$schema"."batch_step_execution"("step_execution_id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "tidemark_alert_pending" ON "$schema"."tidemark_alert" USING btree ("channel","id") WHERE delivered_at is null;--> statement-breakpoint
-CREATE INDEX "tidemark_incident_open" ON "$schema"."tidemark_incident" USING btree ("opened_at") WHERE closed_at is null;--> statement-breakpoint
+CREATE INDEX "tidemark_alert_pending_by_incident" ON "$schema"."tidemark_alert" USING btree ("incident") WHERE delivered_at is null;--> statement-breakpoint
+CREATE UNIQUE INDEX "tidemark_incident_open" ON "$schema"."tidemark_incident" USING btree ("topic") WHERE closed_at is null;--> statement-breakpoint
 CREATE INDEX "tidemark_audit_by_target" ON "$schema"."tidemark_audit" USING btree ("target","id");--> statement-breakpoint
+CREATE INDEX "tidemark_audit_by_actor" ON "$schema"."tidemark_audit" USING btree ("actor","id");--> statement-breakpoint
+CREATE INDEX "tidemark_audit_by_action" ON "$schema"."tidemark_audit" USING btree ("action","id");--> statement-breakpoint
+CREATE INDEX "tidemark_audit_refused" ON "$schema"."tidemark_audit" USING btree ("id") WHERE outcome = 'refused';--> statement-breakpoint
 CREATE UNIQUE INDEX "tidemark_audit_idempotency" ON "$schema"."tidemark_audit" USING btree ("actor","idempotency_key") WHERE idempotency_key is not null;--> statement-breakpoint
 CREATE INDEX "tidemark_execution_by_job" ON "$schema"."tidemark_execution" USING btree ("job_name","job_execution_id");--> statement-breakpoint
+CREATE INDEX "tidemark_execution_by_node" ON "$schema"."tidemark_execution" USING btree ("node_id","job_execution_id");--> statement-breakpoint
+CREATE INDEX "tidemark_execution_by_starter" ON "$schema"."tidemark_execution" USING btree ("started_by","job_execution_id");--> statement-breakpoint
+CREATE INDEX "tidemark_execution_waiting" ON "$schema"."tidemark_execution" USING btree ("job_execution_id") WHERE wait_reason is not null;--> statement-breakpoint
+CREATE INDEX "tidemark_execution_queued" ON "$schema"."tidemark_execution" USING btree ("job_name","job_execution_id") WHERE queued;--> statement-breakpoint
 CREATE INDEX "tidemark_execution_owned" ON "$schema"."tidemark_execution" USING btree ("node_id") WHERE owned;--> statement-breakpoint
 CREATE INDEX "tidemark_instance_redos" ON "$schema"."tidemark_instance" USING btree ("redo_of") WHERE redo_of is not null;--> statement-breakpoint
+CREATE INDEX "tidemark_step_partitions" ON "$schema"."tidemark_step" USING btree ("parent_id") WHERE parent_id is not null;--> statement-breakpoint
 CREATE INDEX "tidemark_node_unsettled" ON "$schema"."tidemark_node" USING btree ("id") WHERE settled_at is null;--> statement-breakpoint
+CREATE INDEX "tidemark_node_by_end" ON "$schema"."tidemark_node" USING btree ("ended_at");--> statement-breakpoint
 CREATE UNIQUE INDEX "qrtz_fired_triggers_exclusive" ON "$schema"."qrtz_fired_triggers" USING btree ("job_name") WHERE is_nonconcurrent;--> statement-breakpoint
 CREATE INDEX "qrtz_triggers_due" ON "$schema"."qrtz_triggers" USING btree ("sched_name","job_group","job_name","next_fire_time","priority" DESC NULLS FIRST) WHERE trigger_state = 'WAITING';--> statement-breakpoint
 CREATE INDEX "qrtz_triggers_not_waiting" ON "$schema"."qrtz_triggers" USING btree ("trigger_state","job_name") WHERE trigger_state <> 'WAITING';--> statement-breakpoint
@@ -462,7 +476,9 @@ CREATE INDEX "tidemark_trigger_in_code" ON "$schema"."tidemark_trigger" USING bt
 CREATE INDEX "tidemark_trigger_self_pausing" ON "$schema"."tidemark_trigger" USING btree ("job_name") WHERE pause_after_failures is not null;--> statement-breakpoint
 CREATE INDEX "batch_job_execution_by_instance" ON "$schema"."batch_job_execution" USING btree ("job_instance_id","job_execution_id");--> statement-breakpoint
 CREATE INDEX "batch_job_execution_by_status" ON "$schema"."batch_job_execution" USING btree ("status","job_execution_id");--> statement-breakpoint
+CREATE INDEX "batch_job_execution_by_time" ON "$schema"."batch_job_execution" USING btree ("create_time");--> statement-breakpoint
 CREATE INDEX "batch_job_execution_params_by_execution" ON "$schema"."batch_job_execution_params" USING btree ("job_execution_id");--> statement-breakpoint
+CREATE INDEX "batch_job_execution_params_by_value" ON "$schema"."batch_job_execution_params" USING btree ("parameter_name",left(parameter_value, 100),"job_execution_id");--> statement-breakpoint
 CREATE INDEX "batch_job_instance_by_job" ON "$schema"."batch_job_instance" USING btree ("job_name","job_instance_id");--> statement-breakpoint
 CREATE INDEX "batch_step_execution_by_execution" ON "$schema"."batch_step_execution" USING btree ("job_execution_id","step_name");--> statement-breakpoint
 CREATE INDEX "batch_step_execution_running" ON "$schema"."batch_step_execution" USING btree ("step_execution_id") WHERE status in ('STARTING', 'STARTED', 'STOPPING');
