@@ -9,15 +9,12 @@ import { checkTarget, resetTarget, TRANSFORMED } from "./rows.ts";
 
 const run = promisify(execFile);
 
+export const CONFIG = packagePath("bench/chunks/tidemark.config.ts");
+
 /** Runs a job with the built `tidemark run`, and returns its result. */
-export async function runJob<Result>(
-  { url }: BenchDatabase,
-  job: string,
-  params: string[] = [],
-  configFile = "bench/chunks/tidemark.config.ts",
-): Promise<Result> {
+export async function runJob<Result>({ url }: BenchDatabase, job: string, params: string[] = []): Promise<Result> {
   const command = ["run", job, `run=${randomUUID()}`, ...params, "--json"];
-  const config = ["--config", packagePath(configFile)];
+  const config = ["--config", CONFIG];
   const env = { ...process.env, DATABASE_URL: url };
   const { stdout } = await run(process.execPath, [packagePath("bin/tidemark.js"), ...command, ...config], { env });
   return (JSON.parse(stdout) as { result: Result }).result;

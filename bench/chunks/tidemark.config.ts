@@ -1,4 +1,4 @@
-import { csvReader, defineConfig, defineJob, tableReader, tableWriter } from "tidemark";
+import { csvReader, csvWriter, defineConfig, defineJob, tableReader, tableWriter } from "tidemark";
 import { z } from "zod";
 
 type Row = { name: string; quantity: number };
@@ -12,25 +12,35 @@ const columns = {
   created_at: "timestamp",
 } as const;
 
-/** Copies `source`, or a CSV file of it, into `target`. */
+const CHECK_VIOLATION = "23514";
+
+/** Copies `source`, or a CSV `file` of it, into `target`, or into the CSV file `to`. */
 const copy = defineJob({
   name: "copy",
-  params: z.object({ run: z.string(), size: z.int(), file: z.string().optional() }),
+  params: z.object({
+    run: z.string(),
+    size: z.int(),
+    file: z.string().optional(),
+    to: z.string().optional(),
+    upsert: z.boolean().default(false),
+    skipLimit: z.int().optional(),
+  }),
   identity: ["run"],
-  async run({ params: { size, file }, step }) {
+  async run({ params: { size, file, to, upsert, skipLimit }, step }) {
     const startedAt = performance.now();
     await step.chunk<Row, Row>("copy", {
       size,
       reader: file === undefined ? tableReader<Row>("source", { key: "id" }) : csvReader(file, { columns }),
       process: (row) => ({ ...row, name: row.name.toUpperCase(), quantity: row.quantity + 1 }),
-      writer: tableWriter("target"),
+      writer: to === undefined ? tableWriter("target", { upsert }) : csvWriter(to),
+      skip: skipLimit === undefined ? undefined : { when: [CHECK_VIOLATION], limit: skipLimit },
     });
     return { stepMs: performance.now() - startedAt, peakKb: process.resourceUsage().maxRSS };
   },
 });
 
 /** Reports how long after the process began its first step had committed. */
-const firstCommit = defineJob({
+export const firstCommit = defineJob({
   name: "first-commit",
   params: z.object({ run: z.string() }),
   identity: ["run"],
