@@ -106,6 +106,30 @@ test("a killed server is started again by its users, who are counted again", asy
   expect(await lease.release()).toBe(true);
 });
 
+test.runIf(process.platform === "linux")(
+  "a lock file whose pid has passed to another program neither blocks the start nor gets it signalled",
+  async () => {
+    const project = emptyFolder();
+    const first = await Lease.take(project);
+    const locks = [
+      join(dataFolder(first.cluster), "postmaster.pid"),
+      `${socketFolder(first.cluster)}/.s.PGSQL.5432.lock`,
+    ];
+    const texts = locks.map((file) => fs.readFileSync(file, "utf8"));
+    await first.release();
+
+    const { account } = first.cluster;
+    const other = spawn("sleep", ["600"], { ...account, cwd: "/" });
+    onTestFinished(() => void other.kill());
+    for (const [index, file] of locks.entries()) {
+      fs.writeFileSync(file, texts[index].replace(/^\d+/, other.pid));
+      if (account) fs.chownSync(file, account.uid, account.gid);
+    }
+    expect(await (await Lease.take(project)).release()).toBe(true);
+    expect(other.signalCode).toBeNull();
+  },
+);
+
 test("Ctrl-C to the process group leaves the server to the command that is still finishing", async () => {
   const project = emptyFolder();
   const command = await holder(project);

@@ -61,7 +61,7 @@ export interface Postmaster {
   state: string;
 }
 
-function isAlive(pid: number): boolean {
+function exists(pid: number): boolean {
   try {
     return process.kill(pid, 0);
   } catch {
@@ -69,16 +69,38 @@ function isAlive(pid: number): boolean {
   }
 }
 
-/** The server that `postmaster.pid` names, if that process exists. */
-export function readPostmaster(cluster: Cluster): Postmaster | undefined {
+/** The file's text, or nothing if it has gone: lock files and processes come and go under their readers. */
+function readIfPresent(file: string): string {
   try {
-    const lines = readFileSync(join(dataFolder(cluster), "postmaster.pid"), "utf8").split("\n");
-    const pid = Number(lines[0]);
-    return pid > 0 && isAlive(pid) ? { pid, state: lines[7]?.trim() || "starting" } : undefined;
+    return readFileSync(file, "utf8");
   } catch (error) {
-    if (codeOf(error) === "ENOENT") return undefined;
+    if (codeOf(error) === "ENOENT" || codeOf(error) === "ESRCH") return "";
     throw error;
   }
+}
+
+/** After a reboot or a container's restart, a dead server's pid may well be another program's. */
+function isPostgres(pid: number): boolean {
+  return process.platform !== "linux" || /^[^\0]*\bpostgres\0/.test(readIfPresent(`/proc/${pid}/cmdline`));
+}
+
+function readLockFile(cluster: Cluster): Postmaster & { files: string[] } {
+  const file = join(dataFolder(cluster), "postmaster.pid");
+  const [pid, , , port, socketFolder, , , state] = readIfPresent(file).split("\n");
+  const files = socketFolder ? [join(socketFolder, `.s.PGSQL.${port}.lock`), file] : [file];
+  return { pid: Number(pid), state: state?.trim() || "starting", files };
+}
+
+/** The server that `postmaster.pid` names, if it is running. */
+export function readPostmaster(cluster: Cluster): Postmaster | undefined {
+  const { pid, state } = readLockFile(cluster);
+  return pid > 0 && exists(pid) && isPostgres(pid) ? { pid, state } : undefined;
+}
+
+/** PostgreSQL clears the lock files of a pid that is gone, but would take another program for a rival server. */
+function clearMisleadingLock(cluster: Cluster): void {
+  const { pid, files } = readLockFile(cluster);
+  if (pid > 0 && !isPostgres(pid) && exists(pid)) for (const file of files) rmSync(file, { force: true });
 }
 
 /**
@@ -93,6 +115,7 @@ export async function startPostmaster(cluster: Cluster, settings: Settings, deta
   const all = { timezone: "UTC", log_min_messages: "log", log_min_error_statement: "panic", ...settings };
   const options = Object.entries(all).flatMap(([name, value]) => ["-c", `${name}=${value}`]);
 
+  clearMisleadingLock(cluster);
   const log = openSync(logFile(cluster), "a", 0o600);
   if (cluster.account) fchownSync(log, cluster.account.uid, cluster.account.gid);
   const logStart = fstatSync(log).size;
