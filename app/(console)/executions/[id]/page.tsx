@@ -1,0 +1,1 @@
+export { ExecutionScreen as default } from "../../../../components/execution/execution-screen.tsx";

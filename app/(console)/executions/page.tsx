@@ -1,0 +1,1 @@
+export { ExecutionsScreen as default } from "../../../components/executions/executions-screen.tsx";

@@ -1,0 +1,1 @@
+export { InstanceScreen as default } from "../../../../components/instance/instance-screen.tsx";

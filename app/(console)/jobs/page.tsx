@@ -1,0 +1,1 @@
+export { JobsScreen as default } from "../../../components/jobs/jobs-screen.tsx";

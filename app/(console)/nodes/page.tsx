@@ -1,0 +1,1 @@
+export { NodesScreen as default } from "../../../components/nodes/nodes-screen.tsx";

@@ -1,0 +1,1 @@
+export { TriggerScreen as default } from "../../../../../components/schedules/trigger-screen.tsx";

@@ -1,0 +1,1 @@
+export { SchedulesScreen as default } from "../../../components/schedules/schedules-screen.tsx";

@@ -1,0 +1,36 @@
+import clsx from "clsx";
+import type { ComponentProps, ReactNode } from "react";
+
+const LOOKS = {
+  primary: "border-ink bg-ink font-semibold text-page hover:opacity-85",
+  danger: "border-bad bg-bad font-semibold text-page hover:opacity-85",
+  plain: "border-control hover:bg-rule/50",
+  quiet: "border-transparent text-muted hover:bg-rule/50 hover:text-ink",
+  chosen: "border-control bg-raised",
+  refused: "cursor-not-allowed border-rule text-muted",
+};
+
+export type Look = Exclude<keyof typeof LOOKS, "refused">;
+
+export interface ButtonProps extends ComponentProps<"button"> {
+  look?: Look;
+  /** Fits a table's row. */
+  small?: boolean;
+}
+
+export function buttonClass(look: keyof typeof LOOKS = "plain", small = false): string {
+  return clsx(
+    "inline-flex shrink-0 items-center justify-center gap-1.5 whitespace-nowrap rounded-sm border align-middle",
+    "max-md:h-11 max-md:min-w-11 [&>svg]:size-3.5 [&>svg]:shrink-0",
+    small ? "h-6 px-2 text-label" : "h-7",
+    !small && (look === "quiet" ? "px-2" : "px-3"),
+    LOOKS[look],
+  );
+}
+
+export function Button({ look, small, className, ...props }: ButtonProps): ReactNode {
+  const refused = props.disabled || props["aria-disabled"];
+  return (
+    <button type="button" className={clsx(buttonClass(refused ? "refused" : look, small), className)} {...props} />
+  );
+}
