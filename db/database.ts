@@ -1,7 +1,8 @@
 import type { Sql, TransactionSql } from "postgres";
 import { z } from "zod";
-import { createPool, type DatabaseSettings, READ_COMMITTED, unreachable } from "./connection.ts";
+import { createPool, type DatabaseSettings, unreachable } from "./connection.ts";
 import { type Drizzle, drizzleOn } from "./drizzle.ts";
+import { briefly } from "./fence.ts";
 import { migrate } from "./migrate.ts";
 import { Notifications } from "./notifications.ts";
 import { type Store, storeOn } from "./store.ts";
@@ -36,7 +37,7 @@ export interface Database extends Store<Sql> {
   /** The pool for users' readers, writers and transactions. */
   readonly work: Store<Sql>;
   readonly notifications: Notifications;
-  /** A READ COMMITTED transaction on the control pool. */
+  /** A short READ COMMITTED transaction on the control pool. */
   transaction<T>(run: (session: Session) => Promise<T>): Promise<T>;
   close(): Promise<void>;
 }
@@ -53,8 +54,7 @@ export async function openDatabase(settings: DatabaseSettings): Promise<Database
     db: drizzleOn(sql, schema),
     work: storeOn(work, schema),
     notifications,
-    transaction: <T>(run: (session: Session) => Promise<T>) =>
-      sql.begin(READ_COMMITTED, (tx) => run({ ...storeOn(tx, schema), db: drizzleOn(tx, schema) })) as Promise<T>,
+    transaction: (run) => briefly(database, (store) => run({ ...store, db: drizzleOn(store.sql, schema) })),
     async close(): Promise<void> {
       await Promise.all([notifications.close(), sql.end({ timeout: 1 }), work.end({ timeout: 0 })]);
     },

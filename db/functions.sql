@@ -10,14 +10,35 @@ create or replace function "$schema".tidemark_lock_key(node text, part bigint) r
 language sql immutable parallel safe
 return hashtextextended(node, part);
 
--- The backends of this database that hold the lock with this key.
-create or replace function "$schema".tidemark_lock_holders(key bigint) returns setof integer
+-- Those locks in this database, with the backends that hold them.
+create or replace function "$schema".tidemark_locks() returns table (key bigint, pid integer)
 language sql volatile
 begin atomic
-  select pid from pg_locks
-  where locktype = 'advisory' and granted and objsubid = 1 and (classid::bigint << 32 | objid::bigint) = key
+  select classid::bigint << 32 | objid::bigint, pid from pg_locks
+  where locktype = 'advisory' and mode = 'ShareLock' and granted and objsubid = 1
     and database = (select oid from pg_database where datname = current_database());
 end;
+
+create or replace function "$schema".tidemark_lock_holders(wanted bigint) returns setof integer
+language sql volatile
+begin atomic
+  select pid from "$schema".tidemark_locks() where key = wanted;
+end;
+
+-- Tells the other holders of a lock to end, and returns those that this role has no right to end.
+create or replace function "$schema".tidemark_end_sessions(wanted bigint) returns setof integer
+language plpgsql as $function$
+declare
+  holder integer;
+begin
+  for holder in select pid from "$schema".tidemark_lock_holders(wanted) pid where pid <> pg_backend_pid() loop
+    begin
+      perform pg_terminate_backend(holder);
+    exception when insufficient_privilege then
+      return next holder;
+    end;
+  end loop;
+end $function$;
 
 -- Opens every transaction that a node commits work in. The lock comes first: a takeover marks the node dead and
 -- then ends the lock's holders, so a transaction either sees the mark or is ended.
@@ -44,6 +65,15 @@ begin
   end if;
   return node;
 end $function$;
+
+-- A context's two official columns: one that does not fit the first goes whole into the second.
+create or replace function "$schema".tidemark_short_context(context text) returns text
+language sql immutable parallel safe
+return case when length(context) > 2500 then left(context, 2492) || ' ...' else context end;
+
+create or replace function "$schema".tidemark_long_context(context text) returns text
+language sql immutable parallel safe
+return case when length(context) > 2500 then context end;
 
 -- Precedes every COMMIT of a step: advances its version from the expected one, adds to its counters, stores its
 -- context unless null, and ends it if a status is given. Returns whether the step has been asked to stop.
@@ -72,7 +102,7 @@ begin
     exit_message = coalesce(end_message, exit_message),
     end_time = case when end_status is not null then at end,
     last_updated = at
-  where step_execution_id = step and version = expected
+  where step_execution_id = step and version = expected and status in ('STARTED', 'STOPPING')
     -- After a failover, another node's step can have this id and version.
     and node = (select node_id from "$schema".tidemark_step where step_execution_id = step)
   returning status = 'STOPPING'
@@ -83,8 +113,8 @@ begin
   end if;
   if context is not null then
     update "$schema".batch_step_execution_context set
-      short_context = case when length(context) > 2500 then left(context, 2492) || ' ...' else context end,
-      serialized_context = case when length(context) > 2500 then context end
+      short_context = "$schema".tidemark_short_context(context),
+      serialized_context = "$schema".tidemark_long_context(context)
     where step_execution_id = step;
   end if;
   return stopping;

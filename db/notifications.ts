@@ -11,7 +11,7 @@ import type { Store } from "./store.ts";
 export type Topic = "work" | "ended" | "triggers";
 
 /** Channels belong to the database, and their names are shorter than a prefix plus a schema's may be. */
-function channelOf(schema: string): string {
+export function channelOf(schema: string): string {
   return `tidemark_${createHash("md5").update(schema).digest("hex")}`;
 }
 

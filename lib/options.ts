@@ -21,6 +21,17 @@ export const durationMs = z
   .min(0)
   .max(2 ** 31 - 1);
 
+/** Spring Batch's columns hold 100 characters. */
+export function nameOption(maxLength: number = 100): z.ZodString {
+  return z
+    .string()
+    .min(1)
+    .max(maxLength)
+    .regex(/^[^\p{Cc}\p{Surrogate}]*$/u, "expected a name without control characters");
+}
+
+export const timeoutOption = durationMs.positive().optional();
+
 function explainUnknownKeys(issue: z.core.$ZodRawIssue): string | undefined {
   if (issue.code !== "unrecognized_keys" || !(issue.inst instanceof z.ZodObject)) return undefined;
   const known = Object.keys(issue.inst.shape);

@@ -6,6 +6,8 @@ export interface StoredError {
   name: string;
   message: string;
   code?: string;
+  /** Where in a job it happened: `step "load", processing record 63 (line 64)`. */
+  at?: string;
   /** The frames only. */
   stack?: string;
   cause?: StoredError;
@@ -68,5 +70,10 @@ export function summarizeError(error: StoredError): string {
     if (parts.some((part) => part.includes(message))) continue;
     parts.push(name === "TidemarkError" ? message : `${name}${code ? ` ${code}` : ""}: ${message}`);
   }
-  return storableText(parts.join(" Caused by "), MAX_MESSAGE);
+  return storableText(`${error.at ? `In ${error.at}: ` : ""}${parts.join(" Caused by ")}`, MAX_MESSAGE);
+}
+
+/** An Error again, with what was stored of it. */
+export function fromStoredError({ name, message, code, cause }: StoredError): Error & { code?: string } {
+  return Object.assign(new Error(message, cause && { cause: fromStoredError(cause) }), { name, code });
 }

@@ -26,6 +26,9 @@ export const audit = own.table(
   },
   (t) => [
     index("tidemark_audit_by_target").on(t.target, t.id),
+    index("tidemark_audit_by_actor").on(t.actor, t.id),
+    index("tidemark_audit_by_action").on(t.action, t.id),
+    index("tidemark_audit_refused").on(t.id).where(sql`outcome = 'refused'`),
     uniqueIndex("tidemark_audit_idempotency").on(t.actor, t.idempotencyKey).where(sql`idempotency_key is not null`),
   ],
 );

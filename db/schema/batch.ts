@@ -3,6 +3,7 @@ import { sql } from "drizzle-orm";
 import { bigint, boolean, index, integer, json, jsonb, primaryKey, text, timestamp } from "drizzle-orm/pg-core";
 import type { Json, JsonObject } from "../../lib/json.ts";
 import type { StoredError } from "../../lib/stored-error.ts";
+import type { LogLevel } from "../../lib/user-log.ts";
 import { own } from "./namespace.ts";
 import { jobExecution, jobInstance, stepExecution } from "./spring-batch.ts";
 
@@ -35,6 +36,8 @@ export interface StepContext {
   /** A partition's own value, and all the values on the `partition` step. */
   value?: Json;
   values?: Json[];
+  /** The `partition` step's row that stored the values. Partition rows before it belong to an earlier `rerun`. */
+  plannedBy?: number;
   /** What a completed step returned. */
   result?: Json;
 }
@@ -88,7 +91,11 @@ export const executionDetail = own.table(
     input: json("input").$type<JsonObject>().notNull(),
     /** A user's name, `cli`, `client`, `trigger:<group>/<name>`, `takeover` or `handover`. */
     startedBy: text("started_by").notNull(),
-    /** The node that runs or ran it; null while it waits for one. */
+    /** What effect keys derive from. A redo has the same as the instance that it redoes. */
+    effectScope: text("effect_scope").notNull(),
+    /** Whether it waits for a node to claim it. */
+    queued: boolean("queued").notNull().default(true),
+    /** The node that runs or ran it. While queued: null, or the `tidemark run` that it is reserved for. */
     nodeId: text("node_id"),
     /** Whether that node still holds it. */
     owned: boolean("owned").notNull().default(false),
@@ -100,40 +107,48 @@ export const executionDetail = own.table(
   },
   (t) => [
     index("tidemark_execution_by_job").on(t.jobName, t.id),
+    index("tidemark_execution_by_node").on(t.nodeId, t.id),
+    index("tidemark_execution_by_starter").on(t.startedBy, t.id),
+    index("tidemark_execution_waiting").on(t.id).where(sql`wait_reason is not null`),
+    index("tidemark_execution_queued").on(t.jobName, t.id).where(sql`queued`),
     index("tidemark_execution_owned").on(t.nodeId).where(sql`owned`),
   ],
 );
 
-export const stepDetail = own.table("tidemark_step", {
-  id: bigint("step_execution_id", long)
-    .primaryKey()
-    .references(() => stepExecution.id, cascade),
-  kind: text("kind").$type<StepKind>().notNull(),
-  /** Null for a partition that waits for a node. */
-  nodeId: text("node_id"),
-  /** For a partition: its `partition` step, whose own counters stay at zero. */
-  parentId: bigint("parent_id", long),
-  /** As on the execution, for a partition that moved to another node by itself. */
-  resumes: integer("resumes").notNull().default(0),
-  /** False for a `step.run` that is not idempotent: an interruption then waits for an operator. */
-  repeatable: boolean("repeatable").notNull().default(true),
-  rerun: boolean("rerun").notNull().default(false),
-  policy: jsonb("policy").$type<StepPolicy>(),
-  /** Items that earlier rows of this step had committed when this one began. */
-  resumedAt: bigint("resumed_at", long).notNull().default(0),
-  // The rest is reported about once a second and at the step's end, outside the chunks' transactions.
-  total: bigint("total", long),
-  totalEstimated: boolean("total_estimated").notNull().default(false),
-  backlog: bigint("backlog", long),
-  retries: integer("retries").notNull().default(0),
-  phase: text("phase").$type<StepPhase>(),
-  phaseSince: timestamp("phase_since", instant),
-  /** While the step runs, the official row's LAST_UPDATED is its last commit. This keeps it afterwards. */
-  lastCommitAt: timestamp("last_commit_at", instant),
-  /** [ms since the step's start, items committed over the instance, commits by this row]; thinned to stay bounded. */
-  samples: jsonb("samples").$type<[number, number, number][]>(),
-  error: jsonb("error").$type<StoredError>(),
-});
+export const stepDetail = own.table(
+  "tidemark_step",
+  {
+    id: bigint("step_execution_id", long)
+      .primaryKey()
+      .references(() => stepExecution.id, cascade),
+    kind: text("kind").$type<StepKind>().notNull(),
+    /** Null for a partition that waits for a node. */
+    nodeId: text("node_id"),
+    /** For a partition: its `partition` step, whose own counters stay at zero. */
+    parentId: bigint("parent_id", long),
+    /** As on the execution, for a partition that moved to another node by itself. */
+    resumes: integer("resumes").notNull().default(0),
+    /** False for a `step.run` that is not idempotent: an interruption then waits for an operator. */
+    repeatable: boolean("repeatable").notNull().default(true),
+    rerun: boolean("rerun").notNull().default(false),
+    policy: jsonb("policy").$type<StepPolicy>(),
+    /** Items that earlier rows of this step had committed when this one began. */
+    resumedAt: bigint("resumed_at", long).notNull().default(0),
+    // The rest is reported about once a second and at the step's end, outside the chunks' transactions.
+    total: bigint("total", long),
+    totalEstimated: boolean("total_estimated").notNull().default(false),
+    backlog: bigint("backlog", long),
+    retries: integer("retries").notNull().default(0),
+    phase: text("phase").$type<StepPhase>(),
+    phaseSince: timestamp("phase_since", instant),
+    /** While the step runs, the official row's LAST_UPDATED is its last commit. This keeps it afterwards. */
+    lastCommitAt: timestamp("last_commit_at", instant),
+    /** [ms since the step's start, items committed over the instance, commits by this row]; thinned to stay bounded. */
+    samples: jsonb("samples").$type<[number, number, number][]>(),
+    error: jsonb("error").$type<StoredError>(),
+  },
+  (t) => [index("tidemark_step_partitions").on(t.parentId).where(sql`parent_id is not null`)],
+);
 
 export type SkipPhase = "read" | "process" | "send" | "write";
 
@@ -174,8 +189,6 @@ export const send = own.table(
   },
   (t) => [primaryKey({ name: "tidemark_send_pkey", columns: [t.instanceId, t.stepName, t.key] })],
 );
-
-export type LogLevel = "debug" | "info" | "warn" | "error";
 
 export const log = own.table(
   "tidemark_log",

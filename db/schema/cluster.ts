@@ -51,5 +51,8 @@ export const node = own.table(
     /** Why the takeover cannot finish, such as a backend that we have no right to end. */
     takeoverProblem: text("takeover_problem"),
   },
-  (t) => [index("tidemark_node_unsettled").on(t.id).where(sql`settled_at is null`)],
+  (t) => [
+    index("tidemark_node_unsettled").on(t.id).where(sql`settled_at is null`),
+    index("tidemark_node_by_end").on(t.endedAt),
+  ],
 );

@@ -42,6 +42,7 @@ export const jobExecution = own.table(
     foreignKey({ name: "job_inst_exec_fk", columns: [t.instanceId], foreignColumns: [jobInstance.id] }),
     index("batch_job_execution_by_instance").on(t.instanceId, t.id),
     index("batch_job_execution_by_status").on(t.status, t.id),
+    index("batch_job_execution_by_time").on(t.createTime),
   ],
 );
 
@@ -57,6 +58,7 @@ export const jobExecutionParams = own.table(
   (t) => [
     foreignKey({ name: "job_exec_params_fk", columns: [t.executionId], foreignColumns: [jobExecution.id] }),
     index("batch_job_execution_params_by_execution").on(t.executionId),
+    index("batch_job_execution_params_by_value").on(t.name, sql`left(parameter_value, 100)`, t.executionId),
   ],
 );
 

@@ -1,0 +1,164 @@
+import { isConnectionError } from "../../db/connection.ts";
+import { asMember, NODE_DEAD } from "../../db/fence.ts";
+import type { Topic } from "../../db/notifications.ts";
+import { throughOutage } from "../../db/outage.ts";
+import { Alarm } from "../../lib/alarm.ts";
+import { codeOf } from "../../lib/errors.ts";
+import { summarizeError, toStoredError } from "../../lib/stored-error.ts";
+import { claimWork, type Holding, openWork } from "./claims.ts";
+import type { Engine } from "./engine.ts";
+import { runExecution } from "./execution.ts";
+import { ExecutionLog } from "./execution-log.ts";
+import { interruptExecution, interruptPartition } from "./interrupt.ts";
+import type { AnyJob } from "./job.ts";
+import { runPartition } from "./partition-run.ts";
+import { RunControl } from "./run-control.ts";
+
+const POLL_MS = 250;
+
+export interface DispatcherOptions {
+  jobs: readonly AnyJob[];
+  slots: { jobs: number; partitions: number };
+  onlyReserved: boolean;
+}
+
+interface Running extends Holding {
+  control: RunControl;
+  job?: AnyJob;
+}
+
+function keyOf({ executionId, partitionId }: Holding): string {
+  return `${executionId}/${partitionId ?? ""}`;
+}
+
+/** A node's claim loop for executions and partitions. What runs here follows what the database says it holds. */
+export class Dispatcher {
+  readonly #engine: Engine;
+  readonly #options: DispatcherOptions;
+  readonly #running = new Map<string, Running>();
+  readonly #alarm = new Alarm();
+  readonly #loop: Promise<void>;
+  #draining = false;
+  #closed = false;
+
+  constructor(engine: Engine, options: DispatcherOptions) {
+    this.#engine = engine;
+    this.#options = options;
+    engine.member.signal.addEventListener("abort", () => this.close(), { once: true });
+    this.#loop = this.#run();
+  }
+
+  /** Looks for work now. */
+  wake(): void {
+    this.#alarm.ring();
+  }
+
+  /** Gives up an execution that is being ended from outside. */
+  abandon(executionId: number, message: string): void {
+    for (const work of this.#running.values()) if (work.executionId === executionId) work.control.abort(message);
+  }
+
+  /** Takes nothing new, hands over what is running at its next commit, and resolves once that is done. */
+  async drain(): Promise<void> {
+    this.#draining = true;
+    for (const work of this.#running.values()) this.#askToHandOver(work);
+    this.#alarm.ring();
+    await this.#loop;
+  }
+
+  /** Aborts whatever still runs. The database goes on showing it as this node's, for the takeover to settle. */
+  close(): void {
+    this.#closed = true;
+    for (const { control } of this.#running.values()) control.abort("This node has left the cluster.");
+    this.#alarm.ring();
+  }
+
+  /** A job that cannot restart gains nothing by stopping, so it has until the end of the grace period. */
+  #askToHandOver({ job, control }: Running): void {
+    if (this.#draining && job?.restartable) control.stop("handover");
+  }
+
+  async #run(): Promise<void> {
+    const { database, logger } = this.#engine;
+    // An end elsewhere makes room only under a job's `concurrency`.
+    const limited = this.#options.jobs.some(({ concurrency }) => concurrency !== undefined);
+    const topics: Topic[] = limited ? ["work", "ended"] : ["work"];
+    const listeners = topics.map((topic) => database.notifications.on(topic, this.#alarm.ring));
+    while (!this.#closed && !(this.#draining && this.#running.size === 0)) {
+      try {
+        await this.#look();
+      } catch (error) {
+        const expected = isConnectionError(error) || codeOf(error) === NODE_DEAD;
+        if (!expected && !this.#closed) logger.error({ error: toStoredError(error) }, "Could not look for work");
+      }
+      await this.#alarm.wait(POLL_MS);
+    }
+    for (const stopListening of listeners) stopListening();
+  }
+
+  async #look(): Promise<void> {
+    const { jobs, slots, onlyReserved } = this.#options;
+    const before = [...this.#running.values()];
+    const partitions = before.filter(({ partitionId }) => partitionId !== null).length;
+    const { holdings, tookPartition } = await claimWork(this.#engine, {
+      jobs,
+      onlyReserved,
+      executions: this.#draining ? 0 : slots.jobs - (before.length - partitions),
+      partitions: this.#draining ? 0 : slots.partitions - partitions,
+    });
+    if (this.#closed) return;
+    const held = new Set(holdings.map(keyOf));
+    for (const work of before) if (!held.has(keyOf(work))) work.control.abort("It was ended from outside this node.");
+    const known = new Set(before.map(keyOf));
+    for (const holding of holdings) {
+      // Work that ended here during the query is still in its answer.
+      if (!known.has(keyOf(holding))) this.#start(holding);
+      if (holding.stopping) this.#running.get(keyOf(holding))?.control.stop("operator");
+    }
+    if (tookPartition) this.#alarm.ring();
+  }
+
+  #start(holding: Holding): void {
+    const work: Running = { ...holding, control: new RunControl() };
+    this.#running.set(keyOf(work), work);
+    void this.#perform(work)
+      .catch((error: unknown) => this.#crashed(work, error))
+      .finally(() => {
+        this.#running.delete(keyOf(work));
+        this.#alarm.ring();
+      });
+  }
+
+  async #perform(work: Running): Promise<void> {
+    const engine = this.#engine;
+    const { control, partitionId } = work;
+    const opened = await throughOutage(control.signal, () => openWork(engine, work));
+    const job = this.#options.jobs.find(({ name }) => name === opened?.jobName);
+    if (!opened || !job) return;
+    work.job = job;
+    this.#askToHandOver(work);
+    const { execution, steps } = opened;
+    const run = { engine, job, execution, control, log: new ExecutionLog(engine, job, execution) };
+    if (partitionId === null) return runExecution(run, steps);
+    const [step] = steps;
+    const definition = job.partitioned.find(({ name }) => step?.name.replace(/:partition\d+$/, "") === name);
+    if (step && definition) await runPartition(run, definition, step);
+  }
+
+  /** Work whose own end could not be recorded is failed from outside, so that it is not left STARTED. */
+  async #crashed({ executionId, partitionId, control }: Running, error: unknown): Promise<void> {
+    const { database, member, logger } = this.#engine;
+    if (control.signal.aborted || codeOf(error) === NODE_DEAD) return;
+    const stored = toStoredError(error);
+    logger.error({ executionId, error: stored }, "The engine could not go on with this execution");
+    control.abort("The engine could not go on with it.");
+    const interruption = { cause: "crash", holder: member.id, message: summarizeError(stored) } as const;
+    await throughOutage(member.signal, () =>
+      asMember(database, { nodeId: member.id }, (store) =>
+        partitionId === null
+          ? interruptExecution(store, executionId, interruption)
+          : interruptPartition(store, partitionId, interruption),
+      ),
+    ).catch((again: unknown) => logger.error({ executionId, error: toStoredError(again) }, "Could not record that"));
+  }
+}

@@ -1,0 +1,127 @@
+import type { Database } from "../../db/database.ts";
+import { throughOutage } from "../../db/outage.ts";
+import type { BatchStatus } from "../../db/schema/spring-batch.ts";
+import { Alarm } from "../../lib/alarm.ts";
+import { isTidemarkError, TidemarkError } from "../../lib/errors.ts";
+import type { Logger } from "../../lib/logger.ts";
+import { findExecution, isAutomatic, type StoredExecution } from "../batch/execution-facts.ts";
+import type { AnyJob } from "../batch/job.ts";
+import { type LaunchPlan, latestExecutionFor } from "../batch/launch.ts";
+import { type Outcome, readOutcome } from "../batch/outcome.ts";
+import { reserveExecution } from "../batch/queue.ts";
+import { isRunning } from "../batch/rules.ts";
+import type { Config } from "../config.ts";
+import {
+  type LaunchRequest,
+  launchPlanned,
+  planFor,
+  restartExecution,
+  stopExecution,
+} from "../operations/executions.ts";
+import type { Actor, OperationContext } from "../operations/perform.ts";
+import { type Node, startNode } from "./node.ts";
+
+const POLL_MS = 100;
+
+export interface ForegroundOptions extends Omit<LaunchRequest, "job"> {
+  job: AnyJob;
+  database: Database;
+  config: Config;
+  logger: Logger;
+  /** Restarts this execution, of `job`, in place of a launch. */
+  restartOf?: number | undefined;
+  /** Asks for a stop at the next chunk boundary. */
+  stopSignal?: AbortSignal | undefined;
+  /** Called for the first execution, and for each that goes on from it after a takeover. */
+  onLaunched?: ((launched: { executionId: number; instanceId: number; status: BatchStatus }) => void) | undefined;
+  actor?: Actor | undefined;
+}
+
+/** Waits until the node that holds the instance, if any, has beaten again or has been taken over from. */
+async function awaitVerdict(database: Database, plan: LaunchPlan, stopSignal: AbortSignal | undefined): Promise<void> {
+  const holder = (await latestExecutionFor(database, plan))?.holder;
+  if (!holder) return;
+  const { sql, s } = database;
+  const alarm = new Alarm();
+  let firstBeat: string | undefined;
+  while (!stopSignal?.aborted) {
+    const [node] = await sql`
+      select beat, takeover_problem from ${s}.tidemark_node where id = ${holder} and settled_at is null`;
+    firstBeat ??= node?.beat;
+    if (!node || node.beat !== firstBeat || node.takeover_problem) return;
+    await alarm.wait(POLL_MS / 2);
+  }
+}
+
+async function askToStop(context: OperationContext, id: number): Promise<void> {
+  await stopExecution(context, { id, reason: "Interrupted at the command line" }).catch((error: unknown) => {
+    if (!isTidemarkError(error) || error.kind !== "refused") throw error;
+  });
+}
+
+/** Follows the instance to its end, through any takeover of this node. */
+async function follow(
+  context: OperationContext,
+  node: Node,
+  first: { executionId: number; instanceId: number },
+  options: ForegroundOptions,
+): Promise<Outcome> {
+  const { database } = context;
+  const { instanceId } = first;
+  let { executionId } = first;
+  const alarm = new Alarm();
+  const stopListening = database.notifications.on("ended", alarm.ring);
+  options.stopSignal?.addEventListener("abort", alarm.ring);
+
+  const look = async (): Promise<Outcome | undefined> => {
+    const outcome = await readOutcome(database, executionId);
+    if (isRunning(outcome.status)) {
+      if (options.stopSignal?.aborted && outcome.status !== "STOPPING") await askToStop(context, executionId);
+      // A reservation lapses with the id that it was made for.
+      if (outcome.status === "STARTING" && (await reserveExecution(database, executionId, node.id))) node.wake();
+      return undefined;
+    }
+    const latest = (await findExecution(database, { instanceId })) as StoredExecution;
+    if (latest.id === executionId || !isAutomatic(latest)) return outcome;
+    executionId = latest.id;
+    options.onLaunched?.({ executionId, instanceId, status: latest.status });
+    alarm.ring();
+    return undefined;
+  };
+
+  try {
+    for (;;) {
+      const outcome = await throughOutage(undefined, look);
+      if (outcome) return outcome;
+      await alarm.wait(POLL_MS);
+    }
+  } finally {
+    stopListening();
+  }
+}
+
+/**
+ * Runs one instance in this process, as a node that takes no other work, and resolves when it has ended. If the
+ * instance was left running by a process that was killed, this node takes over from it first.
+ */
+export async function runInForeground(options: ForegroundOptions): Promise<Outcome> {
+  const { database, config, logger, restartOf, actor = { name: "cli", role: "admin" } } = options;
+  const context = { database, config, actor };
+  const plan = restartOf === undefined ? await planFor(context, { ...options, job: options.job.name }) : undefined;
+
+  const node = await startNode({ database, config, role: "command", logger });
+  try {
+    if (plan) await awaitVerdict(database, plan, options.stopSignal);
+    if (options.stopSignal?.aborted)
+      throw new TidemarkError("refused", "INTERRUPTED", "Interrupted before the launch.");
+    const request = { reason: options.reason, redo: options.redo, reservedFor: node.id };
+    const launched = plan
+      ? await launchPlanned(context, plan, request)
+      : await restartExecution(context, { ...request, id: restartOf as number });
+    node.wake();
+    options.onLaunched?.(launched);
+    return await follow(context, node, launched, options);
+  } finally {
+    await node.stop();
+  }
+}

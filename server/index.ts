@@ -1,0 +1,13 @@
+export type { ItemCounts } from "../db/schema/batch.ts";
+export type { Transaction } from "../db/transaction.ts";
+export { isTidemarkError, TidemarkError } from "../lib/errors.ts";
+export type { Json, Stored } from "../lib/json.ts";
+export type { ErrorMatcher, RetryPolicy } from "../lib/retry.ts";
+export type { UserLog } from "../lib/user-log.ts";
+export type { Reader, Writer } from "./batch/contracts.ts";
+export { defineJob, definePartitioned, type Job, type JobContext } from "./batch/job.ts";
+export type { Outcome } from "./batch/outcome.ts";
+export type { EffectContext, Partitioned, SkipPolicy, StepOptions, Steps, Tolerated } from "./batch/step-api.ts";
+export { type Config, type ConfigOptions, defineConfig } from "./config.ts";
+export * from "./connectors/public.ts";
+export * from "./scheduler/public.ts";
