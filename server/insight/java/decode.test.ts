@@ -217,7 +217,7 @@ describe("hostile blobs", () => {
   });
 
   test("a blob that is too large or of no known format is refused without being quoted", () => {
-    expect(decodeJobData(Buffer.alloc(MAX_BYTES + 1, "#"))).toEqual(refusal("8 MiB"));
+    expect(decodeJobData(Buffer.alloc(MAX_BYTES + 1, "#"))).toEqual(refusal("4 MiB"));
     for (const decoded of [decodeContext("{secret"), decodeJobData(Buffer.from('{"secret":1}'))]) {
       expect(decoded).toEqual(refusal("neither"));
       expect(decoded.reason).not.toContain("secret");

@@ -4,8 +4,8 @@ import type { Json, JsonObject } from "../../../lib/json.ts";
 import { dateText, epochMsText, timeText } from "./java-time.ts";
 import { checkDepth, Unreadable } from "./limits.ts";
 
-/** A tagged big number, a quote, an escape, or any other number. */
-const TOKEN = /("java\.math\.Big(?:Decimal|Integer)",)(-?\d[\d.eE+-]*)|"|\\.|-?\d[\d.eE+-]*/g;
+/** A tagged big number, a quote, an escape, or any other number that is long enough to be out of range. */
+const TOKEN = /("java\.math\.Big(?:Decimal|Integer)",)(-?\d[\d.eE+-]*)|"|\\.|-?\d[\d.eE+-]{4,}/g;
 const MAX_CLASS_NAME = 500;
 const CLASS = /^([a-z]\w*\.)+[A-Z][\w$]*$/;
 const JDK_CLASS = /^(java\.[\w.$]+|\[+([BCDFIJSZ]|L[\w.$]+;))$/;

@@ -1,5 +1,5 @@
 /** The largest blob that is decoded. */
-export const MAX_BYTES = 8 * 2 ** 20;
+export const MAX_BYTES = 4 * 2 ** 20;
 /** The deepest nesting of values. */
 export const MAX_DEPTH = 200;
 

@@ -44,7 +44,7 @@ final class BatchWorkloads {
   static Map<String, ?> copy(Message command) throws Exception {
     var pool = Database.pool(command.flag("rewrite"));
     var batch = Batch.on(pool, command);
-    var step = batch.<Row>chunkStep("copy", command.number("chunk"))
+    var step = batch.<Row>chunkStep("copy", command.number("size"))
         .reader(reader(command, pool))
         .processor(Row::transformed)
         .writer(writer(command, pool));
@@ -52,7 +52,7 @@ final class BatchWorkloads {
       step.faultTolerant().skip(DataIntegrityViolationException.class).skipLimit(command.number("skipLimit"));
     }
     var done = complete(batch, batch.job("copy").start(step.build()).build()).getStepExecutions().iterator().next();
-    return Map.of("ms", Duration.between(done.getStartTime(), done.getEndTime()).toNanos() / 1e6);
+    return Map.of("stepMs", Duration.between(done.getStartTime(), done.getEndTime()).toNanos() / 1e6);
   }
 
   /** Launches a job of one transaction many times, and times them all to their end. */
@@ -82,8 +82,8 @@ final class BatchWorkloads {
   }
 
   private static ItemReader<Row> reader(Message command, DataSource pool) throws Exception {
-    if (command.has("from")) {
-      return new FlatFileItemReaderBuilder<Row>().name("source").resource(new FileSystemResource(command.text("from")))
+    if (command.has("file")) {
+      return new FlatFileItemReaderBuilder<Row>().name("source").resource(new FileSystemResource(command.text("file")))
           .linesToSkip(1).delimited().names(COLUMNS.split(", ")).fieldSetMapper(Row::parse).build();
     }
     if (command.flag("cursor")) {
@@ -91,7 +91,7 @@ final class BatchWorkloads {
       return new JdbcCursorItemReaderBuilder<Row>().name("source").dataSource(pool).connectionAutoCommit(false)
           .fetchSize(1000).sql("select " + COLUMNS + " from source order by id").rowMapper(Row::read).build();
     }
-    return new JdbcPagingItemReaderBuilder<Row>().name("source").dataSource(pool).pageSize(command.number("chunk"))
+    return new JdbcPagingItemReaderBuilder<Row>().name("source").dataSource(pool).pageSize(command.number("size"))
         .selectClause(COLUMNS).fromClause("source").sortKeys(Map.of("id", Order.ASCENDING)).rowMapper(Row::read)
         .build();
   }

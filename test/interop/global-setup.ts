@@ -1,0 +1,1 @@
+export { buildPeers as setup } from "../../bench/peers/peer.ts";

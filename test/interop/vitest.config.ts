@@ -1,0 +1,13 @@
+import { fileURLToPath } from "node:url";
+import { defineConfig } from "vitest/config";
+import base from "../../vitest.config.ts";
+
+export default defineConfig({
+  ...base,
+  root: fileURLToPath(new URL("../..", import.meta.url)),
+  test: {
+    ...base.test,
+    include: ["test/interop/**/*.interop.ts"],
+    globalSetup: ["test/interop/global-setup.ts", "test/support/global-setup.ts"],
+  },
+});
