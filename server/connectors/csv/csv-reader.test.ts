@@ -37,7 +37,8 @@ describe("with no options", () => {
       "mixed line ends": 'id,name\r\n1,Zoë\r2,"Lee, Ann"\n',
       "empty rows": '\n \nid,name\n\n1,Zoë\n,\n"",""\n2,"Lee, Ann"\n\n',
       "a space after each delimiter": 'id, name\n1, Zoë\n2, "Lee, Ann"\n',
-      "spaces around names": ' id , name\n1,Zoë\n2,"Lee, Ann"\n',
+      "a space after most delimiters": 'id, name\n1, Zoë\n2,"Lee, Ann"\n',
+      "spaces around names": ' id ,name \n1,Zoë\n2,"Lee, Ann"\n',
       "a delimiter at the end of lines": "id;name;\n1;Zoë;\n2;Lee, Ann\n",
       "Excel's sep line": "sep=;\nid;name\n1;Zoë\n2;Lee, Ann\n",
     }),
@@ -56,6 +57,14 @@ describe("with no options", () => {
       items: [{ "long\nname": "a\r\n\r\nb" }, { "long\nname": 'say "hi"' }],
       lines: [3, 7],
     });
+  });
+
+  test("drops a space after the delimiter only if the header has it, and never inside quotes", async () => {
+    expect((await read("a,b\n1, x\n")).items).toEqual([{ a: "1", b: " x" }]);
+    expect((await read('a, b\n"1, 2", " x, ""y"",\n z, "\n5", 6\n')).items).toEqual([
+      { a: "1, 2", b: ' x, "y",\n z, ' },
+      { a: '5"', b: "6" },
+    ]);
   });
 
   test("takes # as text, years as names and __proto__ as a key", async () => {

@@ -1,11 +1,10 @@
 import { suggestion } from "../../../lib/options.ts";
 import { badFile, LINE_END, type TextBlock } from "../file/lines.ts";
-import { type CsvRecord, Splitter } from "./splitter.ts";
+import { type CsvRecord, isPadded, Splitter } from "./splitter.ts";
 
 /** How many records from the top are searched for the header and weighed for the delimiter. */
 export const SAMPLE_RECORDS = 100;
 
-/** People who type a file put a space after the delimiter, which is then a part of it. */
 const DELIMITERS = [",", ";", "\t", "|"].flatMap((delimiter) => [`${delimiter} `, delimiter]);
 
 export interface LayoutOptions {
@@ -66,20 +65,29 @@ function fitting({ below }: Reading, width: number): number {
   return below.filter((record) => isRow(record) && record.raw.length === width).length;
 }
 
+/** A space after the delimiter is dropped only where the first row has one after every delimiter. */
+function settlePadding(readings: Reading[]): Reading[] {
+  return readings.filter(({ delimiter }) => {
+    const [padded, bare] = [`${delimiter[0]} `, delimiter[0]].map((form) =>
+      readings.find((other) => other.delimiter === form),
+    );
+    if (!padded || !bare) return true;
+    const first = bare.below[0] && bare.header.line === 0 ? bare.below[0].raw : bare.header.raw;
+    const spaced =
+      typeof first !== "string" && first.length > 1 && first.slice(1).every((field) => field.startsWith(" "));
+    return spaced === isPadded(delimiter);
+  });
+}
+
 /** Among delimiters that split the header, the one under which the most rows are as wide as it is. */
 function chooseReading(path: string, readings: Reading[]): Reading {
-  const widthOf = (delimiter: string): number =>
-    readings.find((reading) => reading.delimiter === delimiter)?.header.raw.length ?? 0;
-  const [best, ...others] = readings
-    .filter(({ delimiter, header }) => header.raw.length > 1 && header.raw.length >= widthOf(delimiter[0] as string))
+  const [best, second] = readings
+    .filter(({ header }) => header.raw.length > 1)
     .map((reading) => ({ reading, fit: fitting(reading, reading.header.raw.length) }))
     .sort((a, b) => b.fit - a.fit);
-  if (!best) return readings.find(({ delimiter }) => delimiter === ",") ?? (readings[0] as Reading);
-  const rival = others.find(
-    ({ reading, fit }) => fit === best.fit && reading.delimiter[0] !== best.reading.delimiter[0],
-  );
-  if (!rival || best.fit === 0) return best.reading;
-  const both = [best, rival].map(({ reading }) => JSON.stringify(reading.delimiter[0])).join(" and ");
+  if (!best) return readings[0] as Reading;
+  if (best.fit !== second?.fit || best.fit === 0) return best.reading;
+  const both = [best, second].map(({ reading }) => JSON.stringify(reading.delimiter[0])).join(" and ");
   const problem = `${both} both fit as the delimiter. State \`delimiter\`.`;
   throw badFile(`${path}, line ${best.reading.header.line || 1}`, problem, "AMBIGUOUS_FORMAT");
 }
@@ -169,12 +177,13 @@ export function findLayout(path: string, sample: TextBlock[], { delimiter, heade
     const names = isRow(record) ? record.raw.map(plainName) : [];
     return wanted.every((name) => names.includes(name));
   };
-  const readings = samples.flatMap(({ delimiter, records }): Reading[] => {
+  const candidates = samples.flatMap(({ delimiter, records }): Reading[] => {
     if (header === false) return [{ delimiter, header: { line: hint ? 1 : 0, raw: headers ?? [] }, below: records }];
     const at = records.findIndex(isHeader);
     const found = records[at];
     return isRow(found) ? [{ delimiter, header: found, below: records.slice(at + 1) }] : [];
   });
+  const readings = settlePadding(candidates);
   if (readings.length === 0) {
     const records = samples.flatMap((candidate) => candidate.records);
     if (headers && records.length > 0) throw headerNotFound(path, records, headers);

@@ -13,6 +13,11 @@ export type CsvRecord = FileRecord<Fields>;
 
 const LINE_AND_END = /(\r\n|\n|\r)/;
 
+/** In a delimiter such as `", "` the space is optional, as it is in a file that someone typed. */
+export function isPadded(delimiter: string): boolean {
+  return /^[,;\t|] $/.test(delimiter);
+}
+
 function isBlank(fields: string[]): boolean {
   return fields.every((field) => field.trim() === "");
 }
@@ -24,12 +29,16 @@ function isBlank(fields: string[]): boolean {
 export class Splitter {
   readonly #path: string;
   readonly #parser: Papa.Parser;
+  /** Matches the start of each field, with the space before it and its quoted text. */
+  readonly #padding: RegExp | undefined;
   /** The record so far, when a line has ended inside quotes. */
   #open: { line: number; text: string; lines: number } | undefined;
 
   constructor(path: string, delimiter: string) {
+    const mark = isPadded(delimiter) ? delimiter.slice(0, -1) : delimiter;
     this.#path = path;
-    this.#parser = new Papa.Parser({ delimiter, newline: "\n" });
+    this.#parser = new Papa.Parser({ delimiter: mark, newline: "\n" });
+    if (mark !== delimiter) this.#padding = new RegExp(`(?:([${mark}]) ?|(?<![^\\n]))("[^"]*(?:""[^"]*)*"?)?`, "g");
   }
 
   /** Adds the block's complete records to `records`. */
@@ -50,7 +59,7 @@ export class Splitter {
   }
 
   #parse(text: string): Papa.ParseResult<string[]> {
-    return this.#parser.parse(text, 0, false);
+    return this.#parser.parse(this.#padding ? text.replace(this.#padding, "$1$2") : text, 0, false);
   }
 
   /** The usual case: every line is one well-formed record. */
