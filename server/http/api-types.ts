@@ -1,9 +1,6 @@
 // All that the console knows of the server: types only.
 import type { z } from "zod";
-import type { accessEndpoints } from "./endpoints/access.ts";
-import type { batchEndpoints } from "./endpoints/batch.ts";
-import type { schedulerEndpoints } from "./endpoints/scheduler.ts";
-import type { systemEndpoints } from "./endpoints/system.ts";
+import type { endpoints } from "./endpoints/index.ts";
 
 export type * from "../insight/views/batch.ts";
 export type * from "../insight/views/common.ts";
@@ -11,7 +8,7 @@ export type * from "../insight/views/scheduler.ts";
 export type * from "../insight/views/system.ts";
 export type { ApiError } from "./endpoints/endpoint.ts";
 
-type All = typeof accessEndpoints & typeof batchEndpoints & typeof schedulerEndpoints & typeof systemEndpoints;
+type All = typeof endpoints;
 
 type InputOf<Endpoint, Part extends string> = Endpoint extends Record<Part, infer Schema> ? z.input<Schema> : undefined;
 

@@ -59,6 +59,7 @@ const ofExecution = { role: "viewer", params: byId, query: source } as const;
 
 export const batchEndpoints = {
   "GET /jobs": {
+    shared: true,
     summary: "List jobs with their latest runs",
     role: "viewer",
     query: source,
@@ -104,6 +105,7 @@ export const batchEndpoints = {
     response: pageOf(ExecutionSummary),
   },
   "GET /executions/counts": {
+    shared: true,
     summary: "Count executions by status, whatever status `q` names",
     role: "viewer",
     query: z.strictObject({ ...fromSource, ...filters }),

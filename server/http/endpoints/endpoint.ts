@@ -7,6 +7,8 @@ export interface Endpoint {
   summary: string;
   /** The least role that may call it. */
   role: Role | "anyone";
+  /** Callers of one role share a reading for up to a few seconds, or until an action on this server. */
+  shared?: true;
   params?: z.ZodObject;
   query?: z.ZodObject;
   body?: z.ZodType;
@@ -26,7 +28,11 @@ export function text(maxLength: number): z.ZodString {
 export const name = text(200).min(1);
 export const id = z.coerce.number<number>().int().min(0);
 export const byId = z.object({ id });
-export const time = z.iso.datetime({ offset: true });
+/** Passed on in UTC, since ISO 8601 has years and offsets that PostgreSQL refuses. */
+export const time = z.iso
+  .datetime({ offset: true, abort: true })
+  .refine((value) => Date.parse(value) >= 0 && Date.parse(value) < Date.UTC(3000), "expected a time from 1970 on")
+  .overwrite((value) => new Date(value).toISOString());
 
 export const fromSource = { source: name.optional().describe("The database to read. The default is Tidemark's own") };
 export const source = z.strictObject(fromSource);

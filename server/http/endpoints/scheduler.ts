@@ -13,12 +13,18 @@ import {
   TriggerState,
   TriggerSummary,
 } from "../../insight/views/scheduler.ts";
-import { action, actionBody, done, type Endpoints, fromSource, name, paged, source, time } from "./endpoint.ts";
+import { action, actionBody, byId, done, type Endpoints, fromSource, name, paged, source, time } from "./endpoint.ts";
 
 const params = z.object({ group: name, name });
 const onTrigger = { role: "operator", params, body: actionBody, response: done } as const;
 const definitionBody = z.strictObject({ ...action, trigger: TriggerDefinition });
-const range = { from: time, to: time };
+const bound = z.union([time, z.iso.date()]).describe("Included. A date is that whole day in the trigger's zone");
+const range = { from: bound, to: bound };
+const onScheduler = {
+  role: "operator",
+  body: z.strictObject({ ...action, group: name.optional() }),
+  response: done,
+} as const;
 
 export const schedulerEndpoints = {
   "GET /triggers": {
@@ -73,17 +79,20 @@ export const schedulerEndpoints = {
     response: z.object({ count: z.int() }),
   },
   "GET /fires": {
-    summary: "List fires and misfires, newest first",
+    summary: "List fires that have ended, and misfires, newest first",
     role: "viewer",
     query: z.strictObject({
       ...paged,
       group: name.optional(),
       name: name.optional().describe("With `group`, one trigger's"),
+      job: name.optional().describe("A job's or task's name"),
       outcome: FireOutcome.optional(),
     }),
     response: pageOf(Fire),
   },
+  "POST /fires/{id}/rerun": { ...onTrigger, summary: "Run a failed, lost or refused fire again", params: byId },
   "GET /timeline": {
+    shared: true,
     summary: "List the next 24 hours' fires, one lane for each job or task",
     role: "viewer",
     query: source,
@@ -101,6 +110,6 @@ export const schedulerEndpoints = {
     query: source,
     response: SchedulerState,
   },
-  "POST /scheduler/pause": { summary: "Pause all scheduling", role: "operator", body: actionBody, response: done },
-  "POST /scheduler/resume": { summary: "Resume all scheduling", role: "operator", body: actionBody, response: done },
+  "POST /scheduler/pause": { ...onScheduler, summary: "Pause all scheduling, or one group" },
+  "POST /scheduler/resume": { ...onScheduler, summary: "Resume all scheduling, or one group" },
 } as const satisfies Endpoints;

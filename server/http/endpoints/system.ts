@@ -12,8 +12,15 @@ const auditFilters = {
 };
 
 export const systemEndpoints = {
-  "GET /overview": { summary: "Show what needs attention", role: "viewer", query: source, response: Overview },
+  "GET /overview": {
+    shared: true,
+    summary: "Show what needs attention",
+    role: "viewer",
+    query: source,
+    response: Overview,
+  },
   "GET /problems": {
+    shared: true,
     summary: "List open problems, worst first",
     role: "viewer",
     query: source,

@@ -44,6 +44,7 @@ export const ErrorView = z
     name: z.string(),
     message: z.string(),
     code: z.string().optional(),
+    at: z.string().optional().describe("Where in the job it happened"),
     stack: z.string().optional(),
     get cause(): z.ZodOptional<typeof ErrorView> {
       return ErrorView.optional();

@@ -5,7 +5,7 @@ import { Availability, Diagnosis, ErrorView, JsonRecord, Time, TriggerKey } from
 export const TriggerState = z.enum(["WAITING", "ACQUIRED", "BLOCKED", "PAUSED", "PAUSED_BLOCKED", "COMPLETE", "ERROR"]);
 export type TriggerState = z.infer<typeof TriggerState>;
 
-export const FireOutcome = z.enum(["running", "succeeded", "failed", "refused", "missed", "lost"]);
+export const FireOutcome = z.enum(["succeeded", "failed", "refused", "missed", "lost", "retried"]);
 export type FireOutcome = z.infer<typeof FireOutcome>;
 
 export const Target = z.object({ kind: z.enum(["job", "task"]), name: z.string() });
@@ -22,11 +22,13 @@ export const Fire = z
     durationMs: z.number().nullable(),
     nodeId: z.string().nullable(),
     outcome: FireOutcome,
-    cause: z.string().describe("What made it: the schedule, an operator, a backfill or a retry"),
+    cause: z.enum(["schedule", "event", "manual", "backfill", "rerun"]),
+    attempt: z.int(),
     missed: z.object({ count: z.int(), lastAt: Time.nullable() }).nullable(),
     message: z.string().nullable().describe("Why it was missed or refused, with the policy applied"),
     error: ErrorView.nullable(),
     execution: z.object({ id: z.int(), status: Status.nullable() }).nullable(),
+    actions: z.object({ rerun: Availability }),
   })
   .meta({ id: "Fire" });
 export type Fire = z.infer<typeof Fire>;
@@ -36,7 +38,8 @@ export const TriggerSummary = z
     ...TriggerKey.shape,
     state: TriggerState,
     target: Target,
-    origin: z.enum(["code", "runtime"]).nullable(),
+    description: z.string().nullable(),
+    origin: z.enum(["code", "runtime", "backfill"]).nullable(),
     schedule: z.object({
       kind: z.enum(["cron", "every", "at", "interval", "daily", "other"]),
       words: z.string(),
@@ -97,6 +100,8 @@ export const TriggerDefinition = z
     overlap: z.enum(["wait", "skip", "allow"]).optional(),
     calendar: z.string().optional(),
     priority: z.int().optional(),
+    description: z.string().optional(),
+    pauseAfterFailures: z.int().optional(),
     start: z.string().optional(),
     end: z.string().optional(),
     params: JsonRecord.optional(),
@@ -106,7 +111,7 @@ export const TriggerDefinition = z
 export type TriggerDefinition = z.infer<typeof TriggerDefinition>;
 
 export const TriggerDetail = TriggerSummary.extend({
-  definition: TriggerDefinition.nullable(),
+  definition: TriggerDefinition.nullable().describe("Viewers get no `data`. Send a secret's `***` back to keep it"),
   upcoming: z.array(UpcomingFire),
   onResume: z.object({ missed: z.int(), capped: z.boolean(), words: z.string() }).nullable().describe("While paused"),
 }).meta({ id: "TriggerDetail" });

@@ -1,0 +1,121 @@
+import { randomUUID } from "node:crypto";
+import type { Sql } from "postgres";
+import { SYSTEM_ACTOR } from "../../db/audit.ts";
+import { READ_COMMITTED } from "../../db/connection.ts";
+import { type Store, storeOn } from "../../db/store.ts";
+import type { Config } from "../config.ts";
+import type { Alert } from "../insight/config.ts";
+import { ownSource } from "../insight/own-source.ts";
+import { readSituation } from "../insight/problems.ts";
+import { pathOfRef } from "../insight/refs.ts";
+import { databaseTime, type Reader } from "../insight/source.ts";
+import { findEndings, type Incident } from "./endings.ts";
+import { failures, lastingTroubles, type Trouble } from "./trouble.ts";
+
+/** The newest open incidents that are checked for an ending. */
+const MAX_OPEN = 500;
+
+function toAlert({ kind, title, summary, next, subject, nodeId }: Trouble, { console }: Config, at: string): Alert {
+  const id = randomUUID();
+  const url = console.publicUrl === undefined ? null : new URL(pathOfRef(subject), console.publicUrl).href;
+  return {
+    id,
+    incident: id,
+    kind,
+    title,
+    summary,
+    next,
+    subject,
+    nodeId,
+    environment: console.environment ?? null,
+    url,
+    at,
+  };
+}
+
+async function enqueue({ sql, s }: Store, config: Config, alert: Alert): Promise<void> {
+  const channels = Object.entries(config.alerts).flatMap(([name, { on }]) => (on.includes(alert.kind) ? name : []));
+  await sql`
+    insert into ${s}.tidemark_alert (channel, incident, alert)
+    select unnest(${channels}::text[]), ${alert.incident}, ${JSON.stringify(alert)}::text::json`;
+}
+
+/** Returns the keys of the incidents that it opened. */
+async function openIncidents(store: Store, config: Config, troubles: Trouble[], now: string): Promise<Set<string>> {
+  const { sql, s } = store;
+  const opened = new Set<string>();
+  const rows = await sql<{ topic: string }[]>`
+    select topic from ${s}.tidemark_incident where closed_at is null and topic = any(${troubles.map(({ topic }) => topic)}::text[])`;
+  const openTopics = new Set(rows.map(({ topic }) => topic));
+  for (const trouble of troubles) {
+    const { topic, eventKey } = trouble;
+    const joins = openTopics.has(topic);
+    if (joins && eventKey === undefined) continue;
+    const alert = toAlert(trouble, config, now);
+    const key = eventKey ?? alert.id;
+    // An event that joins an open incident is stored as closed, so that it is not news once that incident ends.
+    await sql`
+      insert into ${s}.tidemark_incident (key, topic, alert, closed_at)
+      values (${key}, ${topic}, ${JSON.stringify(alert)}::text::json, case when ${joins}::bool then now() end)`;
+    if (joins) continue;
+    await enqueue(store, config, alert);
+    openTopics.add(topic);
+    opened.add(key);
+  }
+  return opened;
+}
+
+async function review(store: Store, config: Config): Promise<void> {
+  const { sql, s } = store;
+  const source = ownSource(store);
+  // Alerts leave the building, so they hold no more than a viewer may see.
+  const reader: Reader = { source, config, actor: { name: SYSTEM_ACTOR, role: "viewer" } };
+  const unseen = async (keys: string[]): Promise<string[]> => {
+    const rows = await sql<{ key: string }[]>`
+      select key from unnest(${keys}::text[]) key where not exists (select from ${s}.tidemark_incident i where i.key = key.key)`;
+    return rows.map(({ key }) => key);
+  };
+  const [now, situation] = await Promise.all([databaseTime(source), readSituation(reader)]);
+  const lasting = lastingTroubles(situation);
+  const newKeys = new Set(await unseen(lasting.flatMap(({ eventKey }) => eventKey ?? [])));
+  const news = [
+    ...(await failures(reader, unseen)),
+    ...lasting.filter(({ eventKey }) => !eventKey || newKeys.has(eventKey)),
+  ];
+  const opened = await openIncidents(store, config, news, now);
+
+  const open = await sql<Incident[]>`
+    select key, topic, alert from ${s}.tidemark_incident where closed_at is null order by opened_at desc limit ${MAX_OPEN}`;
+  for (const { incident, recovery } of await findEndings(source, open, situation, lasting)) {
+    await sql`update ${s}.tidemark_incident set closed_at = now() where key = ${incident.key}`;
+    // A missed slot that the next fire had already made good needs no second message.
+    if (recovery === undefined || (opened.has(incident.key) && incident.alert.kind === "slot")) continue;
+    await enqueue(store, config, {
+      ...incident.alert,
+      id: randomUUID(),
+      kind: "recovered",
+      summary: recovery,
+      next: null,
+      at: now,
+    });
+  }
+}
+
+/** Opens and closes incidents, and queues their alerts. One node does so at a time, and the others pass. */
+export async function reviewIncidents(pool: Store<Sql>, config: Config): Promise<void> {
+  await pool.sql.begin(READ_COMMITTED, async (sql) => {
+    // The timeout frees the lock of a node that freezes here.
+    const [{ mine }] = await sql<[{ mine: boolean }]>`
+      select pg_try_advisory_xact_lock(hashtextextended(${`tidemark alerts ${pool.schema}`}, 0)) as mine,
+        set_config('idle_in_transaction_session_timeout', '10s', true)`;
+    if (mine) await review(storeOn(sql, pool.schema), config);
+  });
+}
+
+/** Events are searched for a day back, so a closed incident is needed for longer than that. */
+export async function purgeIncidents({ sql, s }: Store): Promise<void> {
+  await sql`
+    delete from ${s}.tidemark_incident
+    where closed_at < now() - interval '2 days' or opened_at < now() - interval '90 days'`;
+  await sql`delete from ${s}.tidemark_alert where delivered_at < now() - interval '30 days'`;
+}

@@ -1,0 +1,122 @@
+// What a launch would do, in words. These read through the engine's own rules and change nothing.
+import { isTidemarkError } from "../../lib/errors.ts";
+import type { JsonObject } from "../../lib/json.ts";
+import { type LaunchPlan, latestExecutionFor, nextParams, planLaunch } from "../batch/launch.ts";
+import { launchRefusal, redoRefusal } from "../batch/rules.ts";
+import { findJob } from "../config.ts";
+import { previewBackfill } from "../operations/fires.ts";
+import type { OperationContext } from "../operations/perform.ts";
+import { zoneNamed } from "../scheduler/time/zone.ts";
+import { paramsFor } from "../scheduler/trigger-options.ts";
+import type { Reader } from "./source.ts";
+import { findTrigger, type TriggerFacts } from "./trigger-facts.ts";
+import { loadTriggerInput, maskParams } from "./triggers.ts";
+import type { LaunchPreview } from "./views/batch.ts";
+import type { TriggerKey } from "./views/common.ts";
+import type { SlotPreview } from "./views/scheduler.ts";
+
+type Context = Reader & OperationContext;
+
+const PREVIEWED_SLOTS = 100;
+
+async function describePlan(
+  { database }: Context,
+  makePlan: () => Promise<LaunchPlan>,
+  redo = false,
+): Promise<LaunchPreview> {
+  let plan: LaunchPlan;
+  try {
+    plan = await makePlan();
+  } catch (error) {
+    if (!isTidemarkError(error)) throw error;
+    return {
+      outcome: error.kind === "refused" ? "refused" : "invalid",
+      code: error.code,
+      message: error.message,
+      instanceId: null,
+    };
+  }
+  const latest = await latestExecutionFor(database, plan);
+  if (!latest) {
+    return redo
+      ? {
+          outcome: "refused",
+          code: "NOTHING_TO_REDO",
+          message: "No instance has these parameters, so there is nothing to redo.",
+          instanceId: null,
+        }
+      : { outcome: "new", code: null, message: "This starts a new instance.", instanceId: null };
+  }
+  const { instanceId, status } = latest;
+  const refusal = redo ? redoRefusal(latest) : launchRefusal(latest);
+  if (refusal) return { outcome: "refused", ...refusal, instanceId };
+  return redo
+    ? {
+        outcome: "new",
+        code: null,
+        message: `This redoes instance ${instanceId} from the start, as a new instance.`,
+        instanceId,
+      }
+    : {
+        outcome: "restart",
+        code: null,
+        message: `This restarts instance ${instanceId}, which is ${status}, from its checkpoint.`,
+        instanceId,
+      };
+}
+
+export function describeLaunch(
+  context: Context,
+  request: { job: string; params?: unknown; next?: boolean | undefined; redo?: string | undefined },
+): Promise<LaunchPreview> {
+  const job = findJob(context.config, request.job);
+  const makePlan = async (): Promise<LaunchPlan> =>
+    planLaunch(job, request.next ? await nextParams(context.database, job) : request.params);
+  return describePlan(context, makePlan, request.redo !== undefined);
+}
+
+async function slotDescriber(
+  context: Context,
+  trigger: TriggerFacts,
+): Promise<(scheduledAt: string) => Promise<SlotPreview>> {
+  const { group, name, jobName, origin } = trigger;
+  const declared =
+    origin === "code" ? context.config.triggers.find((each) => each.group === group && each.name === name) : undefined;
+  const source = declared?.params ?? (await loadTriggerInput(context.source, trigger)).params;
+  return async (scheduledAt) => {
+    if (trigger.jobGroup === "TASK") {
+      return { scheduledAt, params: null, outcome: "new", message: `This runs task "${jobName}".`, instanceId: null };
+    }
+    const at = new Date(scheduledAt);
+    let params: JsonObject | null = null;
+    const { outcome, message, instanceId } = await describePlan(context, async () => {
+      const given = paramsFor(source, { scheduledAt: at, day: zoneNamed(trigger.definition.zone).date(at.getTime()) });
+      const plan = await planLaunch(findJob(context.config, jobName), given, given === undefined ? at : undefined);
+      params = maskParams(context, jobName, plan.input);
+      return plan;
+    });
+    return { scheduledAt, params, outcome, message, instanceId };
+  };
+}
+
+export async function describeFireNow(context: Context, key: TriggerKey): Promise<SlotPreview> {
+  const trigger = await findTrigger(context.source, key, 0);
+  return (await slotDescriber(context, trigger))(trigger.now);
+}
+
+export async function describeBackfill(
+  context: Context,
+  request: TriggerKey & { from: string; to: string },
+): Promise<{ count: number; items: SlotPreview[] }> {
+  const describe = await slotDescriber(context, await findTrigger(context.source, request, 0));
+  const { slots } = await previewBackfill(context, request);
+  const items: SlotPreview[] = [];
+  // One at a time, since these use the engine's connections.
+  for (const { scheduledAt, done } of slots.slice(0, PREVIEWED_SLOTS)) {
+    const slot = await describe(scheduledAt);
+    items.push(
+      done && slot.outcome === "new" ? { ...slot, message: `This slot has already fired. ${slot.message}` } : slot,
+    );
+  }
+  return { count: slots.length, items };
+}

@@ -1,0 +1,158 @@
+import type { Fragment } from "postgres";
+import type { TriggerOrigin } from "../../db/schema/scheduler.ts";
+import { ALL_GROUPS, type TargetKind } from "../../db/schema/scheduler-names.ts";
+import type { StoredError } from "../../lib/stored-error.ts";
+import { describeSchedule } from "../scheduler/describe.ts";
+import type { Calendar } from "../scheduler/time/calendar.ts";
+import type { Position } from "../scheduler/time/timeline.ts";
+import { scheduleOf } from "../scheduler/timing-options.ts";
+import type { TriggerDefinition } from "../scheduler/trigger-options.ts";
+import { lastSuccessOfJob, lastSuccessOfTrigger } from "./last-success.ts";
+import { isoText, notFound, type Source } from "./source.ts";
+import type { TriggerKey } from "./views/common.ts";
+import type { Fire, TriggerState, TriggerSummary } from "./views/scheduler.ts";
+
+/** A trigger that has a schedule. Delayed events, retries and manual fires have none, and are not listed. */
+export interface TriggerRow extends TriggerKey {
+  state: TriggerState;
+  jobGroup: TargetKind;
+  jobName: string;
+  origin: TriggerOrigin;
+  definition: TriggerDefinition;
+  priority: number | null;
+  startTime: number;
+  timesTriggered: number;
+  nextFireAt: string | null;
+  previousFireAt: string | null;
+  calendarName: string | null;
+  pausedAt: string | null;
+  pausedBy: string | null;
+  pauseReason: string | null;
+  groupPaused: boolean;
+  allPaused: boolean;
+  error: StoredError | null;
+  retiredAt: string | null;
+  /** When it was last changed or resumed. */
+  activeSince: string;
+  now: string;
+}
+
+/** With what it takes to say whether it is well. */
+export interface TriggerFacts extends TriggerRow {
+  /** What it waits for: its own execution, a running fire of its own or of its exclusive task, or a retry. */
+  runningExecutionId: number | null;
+  runningFire: { entryId: string; nodeId: string; state: string; firedTime: number } | null;
+  retryPending: boolean;
+  lastSuccessAt: string | null;
+  /** Newest first. */
+  fires: TriggerSummary["fires"];
+}
+
+/** `where` and `order` see the Quartz row as `q` and its detail as `d`. */
+interface TriggerQuery {
+  where: Fragment;
+  limit: number;
+  order?: Fragment;
+}
+
+/** Quartz stores -1 or null for no time. */
+export function quartzTime({ sql }: Source, epochMs: Fragment): Fragment {
+  return sql`case when ${epochMs} >= 0 then to_timestamp(${epochMs} / 1000.0) end`;
+}
+
+export function epochNow({ sql }: Source): Fragment {
+  return sql`(extract(epoch from now()) * 1000)::bigint`;
+}
+
+function selectTriggers(source: Source, { where, limit, order }: TriggerQuery): Fragment {
+  const { sql, tables: t } = source;
+  return sql`
+    select q.trigger_group as "group", q.trigger_name as name, q.trigger_state as state, q.job_group, q.job_name,
+      d.origin, d.definition, q.priority, q.start_time, q.calendar_name, d.job_instance_id,
+      coalesce((select times_triggered from ${t.fireCounts} c
+        where (c.trigger_group, c.trigger_name) = (q.trigger_group, q.trigger_name)), 0) as times_triggered,
+      ${quartzTime(source, sql`q.next_fire_time`)} as next_fire_at, ${quartzTime(source, sql`q.prev_fire_time`)} as previous_fire_at,
+      d.paused_at, d.paused_by, d.pause_reason, d.error, d.retired_at, greatest(d.changed_at, d.resumed_at) as active_since,
+      exists (select from ${t.pausedGroups} g where g.trigger_group = q.trigger_group) as group_paused,
+      exists (select from ${t.pausedGroups} g where g.trigger_group = ${ALL_GROUPS}) as all_paused, now()
+    from ${t.triggerDetails} d join ${t.triggers} q using (trigger_group, trigger_name)
+    where ${where} order by ${order ?? sql`d.trigger_group, d.trigger_name`} limit ${limit}`;
+}
+
+export function loadTriggers(source: Source, query: TriggerQuery): Promise<TriggerRow[]> {
+  return source.read`${selectTriggers(source, query)}`;
+}
+
+export async function loadTriggerFacts(
+  source: Source,
+  query: TriggerQuery,
+  fireCount: number,
+): Promise<TriggerFacts[]> {
+  const { sql, tables: t } = source;
+  return source.read<TriggerFacts>`
+    select t.*,
+      (select job_execution_id from ${t.executions} e
+        where e.job_instance_id = t.job_instance_id and e.status in ('STARTING', 'STARTED', 'STOPPING') limit 1) as running_execution_id,
+      case when t.state in ('ACQUIRED', 'BLOCKED', 'PAUSED_BLOCKED') then (
+        select json_build_object('entryId', entry_id, 'nodeId', instance_name, 'state', f.state, 'firedTime', fired_time)
+        from ${t.firedTriggers} f
+        where (f.trigger_group, f.trigger_name) = (t."group", t.name) or (f.is_nonconcurrent and f.job_name = t.job_name)
+        limit 1) end as running_fire,
+      t.state = 'BLOCKED' and exists (
+        select from ${t.triggers} r where r.trigger_group = 'RETRY' and r.description = t."group" || '/' || t.name) as retry_pending,
+      case when t.job_group = 'JOB' then ${lastSuccessOfJob(source, sql`t.job_name`)}
+        else ${lastSuccessOfTrigger(source, sql`t."group"`, sql`t.name`)} end as last_success_at,
+      to_json(array(
+        select json_build_object('id', f.id, 'scheduledAt', ${isoText(source, sql`f.scheduled_at`)}, 'outcome', f.outcome,
+          'execution', ${launchedExecution(source)})
+        from ${t.fires} f where (f.trigger_group, f.trigger_name) = (t."group", t.name)
+        order by f.scheduled_at desc, f.id desc limit ${fireCount})) as fires
+    from (${selectTriggers(source, query)}) t order by t."group", t.name`;
+}
+
+/** An expression for the `execution` of a fire `f`. */
+export function launchedExecution({ sql, tables: t }: Source): Fragment {
+  return sql`case when f.job_execution_id is not null then json_build_object('id', f.job_execution_id,
+    'status', (select e.status from ${t.executions} e where e.job_execution_id = f.job_execution_id)) end`;
+}
+
+export async function findTrigger(
+  source: Source,
+  { group, name }: TriggerKey,
+  fireCount: number,
+): Promise<TriggerFacts> {
+  const where = source.sql`d.trigger_group = ${group} and d.trigger_name = ${name}`;
+  const [facts] = await loadTriggerFacts(source, { where, limit: 1 }, fireCount);
+  if (!facts) throw notFound("trigger", `${group}/${name}`);
+  return facts;
+}
+
+export function triggerMatches({ sql }: Source, part: string): Fragment {
+  return sql`strpos(lower(d.trigger_group || '/' || d.trigger_name || ' ' || d.job_name), lower(${part})) > 0`;
+}
+
+export function targetOf({ jobGroup, jobName }: Pick<TriggerRow, "jobGroup" | "jobName">): Fire["target"] {
+  return { kind: jobGroup === "JOB" ? "job" : "task", name: jobName };
+}
+
+export function scheduleView({ definition }: TriggerRow): TriggerSummary["schedule"] {
+  const kind = (["cron", "at", "interval", "daily"] as const).find((each) => definition[each] !== undefined) ?? "every";
+  return { kind, words: describeSchedule(definition), expression: definition.cron ?? null, zone: definition.zone };
+}
+
+/** A misfire can move a trigger's start, so the stored one wins over the definition's. */
+export function positionOf(row: TriggerRow, calendars: ReadonlyMap<string, Calendar>): Position {
+  return {
+    schedule: { ...scheduleOf(row.definition, row.startTime), start: row.startTime },
+    calendar: calendars.get(row.calendarName ?? "") ?? [],
+    zone: row.definition.zone,
+    next: row.nextFireAt === null ? undefined : Date.parse(row.nextFireAt),
+    timesTriggered: row.timesTriggered,
+  };
+}
+
+export async function loadCalendars(source: Source): Promise<Map<string, Calendar>> {
+  const rows = await source.read<{ name: string; calendar: Buffer }>`
+    select calendar_name as name, calendar from ${source.tables.calendars} c order by 1`;
+  return new Map(rows.map(({ name, calendar }) => [name, source.decodeCalendar(calendar)]));
+}

@@ -1,0 +1,38 @@
+import { isTidemarkError } from "../../lib/errors.ts";
+import { restartExecution, stopExecution } from "./executions.ts";
+import type { ActionRequest, OperationContext } from "./perform.ts";
+
+export interface BulkRequest extends Omit<ActionRequest, "expected"> {
+  action: "stop" | "restart";
+  items: { id: number; expected?: string | undefined }[];
+}
+
+export interface BulkResult {
+  id: number;
+  result: Awaited<ReturnType<typeof stopExecution>> | null;
+  refusal: { code: string; message: string } | null;
+}
+
+/** Each item is its own action, with its own transaction and audit entry, so one refusal holds up no other. */
+export async function actOnExecutions(
+  context: OperationContext,
+  { action, items, reason, idempotencyKey }: BulkRequest,
+): Promise<BulkResult[]> {
+  const act = action === "stop" ? stopExecution : restartExecution;
+  const results: BulkResult[] = [];
+  for (const { id, expected } of items) {
+    try {
+      const result = await act(context, {
+        id,
+        expected,
+        reason,
+        idempotencyKey: idempotencyKey && `${idempotencyKey}:${id}`,
+      });
+      results.push({ id, result, refusal: null });
+    } catch (error) {
+      if (!isTidemarkError(error)) throw error;
+      results.push({ id, result: null, refusal: { code: error.code, message: error.message } });
+    }
+  }
+  return results;
+}
