@@ -1,12 +1,12 @@
 import type { Session } from "../../db/database.ts";
 import type { BatchStatus } from "../../db/schema/spring-batch.ts";
-import { isTidemarkError, TidemarkError } from "../../lib/errors.ts";
+import { TidemarkError } from "../../lib/errors.ts";
 import { markAbandoned, requestStop } from "../batch/actions.ts";
 import { lockExecution, type StoredExecution, throwIfRefused } from "../batch/execution-facts.ts";
 import { interruptExecution } from "../batch/interrupt.ts";
-import { type LaunchPlan, latestExecutionFor, launch, nextParams, planLaunch } from "../batch/launch.ts";
+import { type LaunchPlan, launch, nextParams, planLaunch } from "../batch/launch.ts";
 import { queueRestart } from "../batch/queue.ts";
-import { actionRefusal, type ExecutionAction, launchRefusal, type Refusal, redoRefusal } from "../batch/rules.ts";
+import { actionRefusal, type ExecutionAction } from "../batch/rules.ts";
 import { findJob } from "../config.ts";
 import { type Action, type ActionRequest, type OperationContext, perform, refuseIfChanged } from "./perform.ts";
 
