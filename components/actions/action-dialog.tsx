@@ -2,6 +2,7 @@ import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import type { Availability } from "../../server/http/api-types.ts";
 import { Failure } from "../api/loaded.tsx";
+import { useSession } from "../shell/session.tsx";
 import { Callout } from "../status/callout.tsx";
 import { Button } from "../ui/button.tsx";
 import { Dialog, DialogBody, DialogFooter, useDialogs } from "../ui/dialog.tsx";
@@ -50,6 +51,7 @@ export function ActionDialog<Result>(props: ActionDialogProps<Result>): ReactNod
   const notify = useNotice();
   const queryClient = useQueryClient();
   const refusal = useRefusal(props.availability);
+  const { stale } = useSession();
   const [idempotencyKey] = useState(randomKey);
   const [reason, setReason] = useState("");
   const [typed, setTyped] = useState("");
@@ -61,9 +63,11 @@ export function ActionDialog<Result>(props: ActionDialogProps<Result>): ReactNod
     onSuccess: (result) => notice && notify(typeof notice === "string" ? notice : notice(result)),
     onSettled: () => void queryClient.invalidateQueries(),
   });
+  // A refusal may then be the work of the first press, whose result the second press fetches.
+  const mayHaveActed = error?.unreachable !== undefined && !stale;
   const guarded =
     (props.reason === "required" && reason.trim() === "") || (challenge && typed.trim() !== challenge.answer);
-  const blocked = !ready || Boolean(guarded) || refusal !== undefined || isPending;
+  const blocked = !ready || Boolean(guarded) || isPending || (refusal !== undefined && !mayHaveActed);
 
   return (
     <Dialog title={title} wide={props.wide}>
@@ -94,7 +98,11 @@ export function ActionDialog<Result>(props: ActionDialogProps<Result>): ReactNod
             />
           )}
           {challenge && <TextField mono label={challenge.label} value={typed} onChange={setTyped} />}
-          {error && <Failure error={error} />}
+          {error && (
+            <Failure error={error}>
+              {error.unreachable && <p>It may or may not have been done. Pressing again is safe.</p>}
+            </Failure>
+          )}
           {refusal && !error && !isPending && (
             <Callout tone="warn" role="alert">
               {refusal}

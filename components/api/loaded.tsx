@@ -6,12 +6,21 @@ import type { RequestError } from "./client.ts";
 import type { Resource } from "./resource.ts";
 import { SnapshotContext } from "./snapshot.ts";
 
-export function Failure({ error, retry }: { error: RequestError; retry?(): void }): ReactNode {
+export function Failure({
+  error,
+  retry,
+  children,
+}: {
+  error: RequestError;
+  retry?(): void;
+  children?: ReactNode;
+}): ReactNode {
   const { status, message, code, requestId } = error;
   const mayPass = status === 0 || status >= 429;
   return (
     <Callout tone="bad" role="alert" actions={retry && mayPass && <Button onClick={retry}>Retry</Button>}>
       <p>{message}</p>
+      {children}
       {retry && status === 404 && !/retention/i.test(message) && (
         <p>If it once existed, retention may have removed it.</p>
       )}

@@ -40,7 +40,7 @@ export function pathOf(ref: Ref): string {
 /** Where to go after logging in. The value comes from the URL, so anything off this origin is dropped. */
 export function pathAfterLogin(next: string | null, origin: string): string {
   const url = next && URL.canParse(next, origin) ? new URL(next, origin) : undefined;
-  return url?.origin === origin ? url.href : paths.overview();
+  return url?.href.startsWith(`${origin}/`) ? url.href : paths.overview();
 }
 
 export const SCREENS = [
