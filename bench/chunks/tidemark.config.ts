@@ -28,10 +28,10 @@ const copy = defineJob({
   identity: ["run"],
   async run({ params: { size, file, to, upsert, skipLimit }, step }) {
     const startedAt = performance.now();
-    await step.chunk<Row, Row>("copy", {
+    await step.chunk("copy", {
       size,
       reader: file === undefined ? tableReader<Row>("source", { key: "id" }) : csvReader(file, { columns }),
-      process: (row) => ({ ...row, name: row.name.toUpperCase(), quantity: row.quantity + 1 }),
+      process: (row: Row) => ({ ...row, name: row.name.toUpperCase(), quantity: row.quantity + 1 }),
       writer: to === undefined ? tableWriter("target", { upsert }) : csvWriter(to),
       skip: skipLimit === undefined ? undefined : { when: [CHECK_VIOLATION], limit: skipLimit },
     });

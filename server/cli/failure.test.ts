@@ -5,11 +5,11 @@ import { commandLine, exampleProject, scratchDatabase } from "../../test/support
 import { freePort } from "../../test/support/cluster.ts";
 import { emptyFolder } from "../../test/support/folder.ts";
 
-async function expectOneMessage(command, pattern) {
+async function expectOneMessage(command, pattern, exitCode = 1) {
   const { code, stdout, stderr } = await command;
   expect(stderr).toMatch(pattern);
   expect(stderr).toMatch(/^error: [^\n]+\n$/);
-  expect({ code, stdout }).toEqual({ code: 1, stdout: "" });
+  expect({ code, stdout }).toEqual({ code: exitCode, stdout: "" });
 }
 
 function projectWith(source, env = {}) {
@@ -44,8 +44,8 @@ test("validate-first: an unknown job and bad parameters each give one message an
   const { sql, tidemark } = await exampleProject();
   await tidemark("migrate");
   await expectOneMessage(tidemark("run", "copyWindw"), /no job "copyWindw"\. Did you mean "copyWindow"/);
-  await expectOneMessage(tidemark("run", "copyWindow", "window=A", "failAt=soon"), /failAt.*expected number/);
-  await expectOneMessage(tidemark("run", "copyWindow", "windw=A"), /no parameter "windw"\. Did you mean "window"/);
+  await expectOneMessage(tidemark("run", "copyWindow", "window=A", "failAt=soon"), /failAt.*expected number/, 3);
+  await expectOneMessage(tidemark("run", "copyWindow", "windw=A"), /no parameter "windw"\. Did you mean "window"/, 3);
   const { stdout } = await tidemark("run", "copyWindow", "--json");
   expect(JSON.parse(stdout)).toEqual({ error: { code: "INVALID_PARAMS", message: expect.stringMatching(/window/) } });
 

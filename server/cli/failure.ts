@@ -14,5 +14,6 @@ export function reportFailure(error: unknown, { json, logLevel }: GlobalOptions)
   if (logLevel === "debug") {
     for (let link: typeof stored.cause = stored; link; link = link.cause) note(inertLines(link.stack ?? ""));
   }
-  process.exitCode = isTidemarkError(error) && error.kind === "refused" ? EXIT_CODES.REFUSED : EXIT_CODES.OTHER;
+  const refused = isTidemarkError(error) && (error.kind === "refused" || error.code === "INVALID_PARAMS");
+  process.exitCode = refused ? EXIT_CODES.REFUSED : EXIT_CODES.OTHER;
 }

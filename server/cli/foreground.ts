@@ -1,14 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Database } from "../../db/database.ts";
 import { summarizeError } from "../../lib/stored-error.ts";
-import { runInForeground } from "../cluster/foreground.ts";
+import type { Outcome } from "../batch/outcome.ts";
+import { type ForegroundOptions, runInForeground } from "../cluster/foreground.ts";
 import { EXIT_CODES } from "./failure.ts";
 import type { Project } from "./project.ts";
 import { textLogger } from "./terminal/logger.ts";
 import { inert, note, print, printJson } from "./terminal/output.ts";
 
-type Launch = Pick<Parameters<typeof runInForeground>[0], "job" | "params" | "next" | "redo" | "restartOf">;
-type Outcome = Awaited<ReturnType<typeof runInForeground>>;
+type Launch = Pick<ForegroundOptions, "job" | "params" | "next" | "redo" | "restartOf" | "reason">;
 
 /** Progress needs the read models, which load only once the job is well under way. */
 const WATCH_AFTER_MS = 200;
@@ -18,7 +18,7 @@ function exitCodeOf({ status }: Outcome): number {
 }
 
 async function report(project: Project, database: Database, job: string, outcome: Outcome): Promise<void> {
-  const { executionId, instanceId, status, result, error } = outcome;
+  const { executionId, instanceId, status, message, result, error } = outcome;
   if (project.options.json) {
     printJson({ job, executionId, instanceId, status, result: result ?? null, error: error ?? null });
     return;
@@ -28,10 +28,9 @@ async function report(project: Project, database: Database, job: string, outcome
     if (result != null) print(inert(JSON.stringify(result)));
     return;
   }
-  if (error) note(inert(summarizeError(error)));
-  const { adviseOn } = await import("./watch.ts");
+  if (error || message) note(inert(error ? summarizeError(error) : message));
   // The run may have ended because the database did, and its exit code matters more than the advice.
-  await adviseOn(project, database, executionId).catch(() => {});
+  await import("./watch.ts").then(({ adviseOn }) => adviseOn(project, database, executionId)).catch(() => {});
 }
 
 /** Runs one execution in this process, shows its progress, says how it ended and sets the exit code. */
@@ -49,6 +48,8 @@ export async function runAndReport(
   const insist = isTTY ? " Press Ctrl-C again to exit at once." : "";
   stopSignal.addEventListener("abort", () => note(`Stopping after the current chunk.${insist}`), { signal });
 
+  // After a takeover, the instance goes on under a new execution.
+  let executionId = 0;
   let watching: Promise<void> | undefined;
   const outcome = await runInForeground({
     ...launch,
@@ -56,10 +57,11 @@ export async function runAndReport(
     config,
     logger,
     stopSignal,
-    onLaunched({ executionId }) {
-      watching = sleep(WATCH_AFTER_MS, undefined, { signal })
+    onLaunched(launched) {
+      executionId = launched.executionId;
+      watching ??= sleep(WATCH_AFTER_MS, undefined, { signal })
         .then(() => import("./watch.ts"))
-        .then(({ showProgress }) => showProgress(project, database, { executionId, logger, signal }))
+        .then(({ showProgress }) => showProgress(project, database, { currentId: () => executionId, logger, signal }))
         // Watching ends by an abort, and must never fail the run.
         .catch(() => {});
     },

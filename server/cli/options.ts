@@ -48,7 +48,7 @@ export function parseAssignments(assignments: readonly string[]): Record<string,
     const problem = name === "" ? `Parameter ${index + 1} is not name=value` : `Parameter "${name}" is given twice`;
     if (name === "" || params.has(name)) {
       const message = `${problem}. Write each one once, as in day=2026-10-31 note="two words".`;
-      throw new TidemarkError("invalid", "INVALID_PARAMS", message);
+      throw new TidemarkError("invalid", "INVALID_OPTION", message);
     }
     params.set(name, assignment.slice(split + 1));
   }

@@ -29,7 +29,7 @@ function logProgress(logger: Logger, { job, id, instanceId, progress }: Executio
 export async function showProgress(
   project: Project,
   database: Database,
-  { executionId, logger, signal }: { executionId: number; logger: Logger; signal: AbortSignal },
+  { currentId, logger, signal }: { currentId: () => number; logger: Logger; signal: AbortSignal },
 ): Promise<never> {
   const bar = process.stderr.isTTY && process.env.TERM !== "dumb";
   let diagnosed: string | undefined;
@@ -37,10 +37,10 @@ export async function showProgress(
     for (;;) {
       await sleep(bar ? BAR_EVERY_MS : LOG_EVERY_MS, undefined, { signal });
       // The engine rides out an outage and reports it, so the last figures simply stay.
-      const execution = await read(project, database, executionId).catch(() => undefined);
+      const execution = await read(project, database, currentId()).catch(() => undefined);
       if (!execution || execution.endedAt) continue;
       const { diagnosis } = execution;
-      if (diagnosis && diagnosis.code !== diagnosed) logger.warn({ executionId }, diagnosis.summary);
+      if (diagnosis && diagnosis.code !== diagnosed) logger.warn({ executionId: execution.id }, diagnosis.summary);
       diagnosed = diagnosis?.code;
       if (bar) setStatusLine(progressLine(execution, process.stderr.columns || 80));
       else logProgress(logger, execution);

@@ -8,7 +8,10 @@ import { packagePath } from "../../lib/package.ts";
 import { createEmptyDatabase } from "./server.ts";
 
 const tsx = pathToFileURL(createRequire(import.meta.url).resolve("tsx")).href;
-const FROM_SOURCE = [process.execPath, "--import", tsx, packagePath("server/cli/main.ts")];
+// The build starts several times faster, so scripts/test, which has just made it, asks for it.
+const ENTRY = process.env.TIDEMARK_TEST_BUILD
+  ? [packagePath("bin/tidemark.js")]
+  : ["--import", tsx, packagePath("server/cli/main.ts")];
 
 export const EXAMPLE = packagePath("examples/birdstrikes/tidemark.config.ts");
 
@@ -16,7 +19,7 @@ export const EXAMPLE = packagePath("examples/birdstrikes/tidemark.config.ts");
  * Makes a function that runs the command line as a real process, leading a process group as it does in a shell.
  * Await its result for `{ code, stdout, stderr }`, or use its members while it runs.
  */
-export function commandLine({ cwd, env = {}, program = FROM_SOURCE }) {
+export function commandLine({ cwd, env = {}, program = [process.execPath, ...ENTRY] }) {
   return (...args) => {
     const child = spawn(program[0], [...program.slice(1), ...args.map(String)], {
       cwd,

@@ -81,9 +81,9 @@ async function restart(
 ): Promise<void> {
   const { project, database } = api;
   const { job: name } = await api.call("GET /executions/{id}", { params: { id } });
-  const job = project.config.jobs.find((candidate) => candidate.name === name);
+  const defined = project.config.jobs.some((job) => job.name === name);
   const hasWorker = await api.hasWorker(name);
-  if (options.here || (job && !options.queue && !hasWorker)) {
+  if (options.here || (defined && !options.queue && !hasWorker)) {
     const launch = { job: findJob(project.config, name), restartOf: id, reason: options.reason };
     return runAndReport(project, database, launch, stopSignal());
   }

@@ -70,7 +70,7 @@ test("stop-from-other-process, resume-after-stop: exits 4 with whole chunks, and
   expect((await copyStep(sql, 2)).counters).toBe(`${100 - kept}/${100 - kept}/${(100 - kept) / 20}/0`);
 });
 
-/** A project on the embedded database. Unless it is hurried, its job waits at item 15 for a signal's handler. */
+/** A project on the embedded database. With `wait=true`, its job waits at item 15 for a line on stdin. */
 function gatedProject() {
   const cwd = emptyFolder();
   writeFileSync(
@@ -79,7 +79,7 @@ function gatedProject() {
     import { z } from "zod";
     const job = defineJob({
       name: "gated",
-      params: z.object({ until: z.string().optional() }),
+      params: z.object({ wait: z.boolean().optional() }),
       identity: [],
       async run({ params, step }) {
         await step.transaction("create", ({ sql }) => sql\`create table seen (n int primary key)\`.then(() => {}));
@@ -87,7 +87,7 @@ function gatedProject() {
           size: 10,
           reader: arrayReader(Array.from({ length: 40 }, (_, n) => n)),
           async process(n) {
-            if (n === 15 && params.until) await new Promise((go) => { process.once(params.until, go); console.error("waiting"); });
+            if (n === 15 && params.wait) await new Promise((go) => { process.stdin.once("data", go); console.error("waiting"); });
             return n;
           },
           writer: (items, { sql }) => sql\`insert into seen select unnest(\${items}::int[])\`,
@@ -104,9 +104,12 @@ function gatedProject() {
 
 test("data-outlives-shutdown: Ctrl-C commits the chunk, then stops the database; deleting is apart", async () => {
   const { tidemark, seen, server } = gatedProject();
-  const running = tidemark("run", "gated", "until=SIGINT");
+  const running = tidemark("run", "gated", "wait=true");
   await running.printed(/waiting/);
   running.ctrlC();
+  const status = async () => (await tidemark("executions", "show", 1, "--json").json()).status;
+  await expect.poll(status, PATIENTLY).toBe("STOPPING");
+  running.child.stdin.write("go\n");
   expect((await running).code).toBe(4);
   expect(server()).toBeUndefined();
   expect(await seen()).toBe("20\n");
@@ -120,7 +123,7 @@ test("data-outlives-shutdown: Ctrl-C commits the chunk, then stops the database;
 
 test("a second Ctrl-C exits at once, and running the command again resumes", async () => {
   const { tidemark, seen, server } = gatedProject();
-  const running = tidemark("run", "gated", "until=never");
+  const running = tidemark("run", "gated", "wait=true");
   await running.printed(/waiting/);
   expect((await tidemark("db", "delete", "--yes")).stderr).toContain("Another command is using");
   running.ctrlC();

@@ -9,12 +9,8 @@ import { stopSignal } from "../signals.ts";
 async function run(name: string, assignments: string[], options: GlobalOptions & LaunchOptions): Promise<void> {
   const project = await loadProject(options, { runsJobs: true });
   const job = findJob(project.config, name);
-  const launch = {
-    job,
-    params: paramsFromText(job, parseAssignments(assignments)),
-    next: options.next,
-    redo: options.redo,
-  };
+  const params = paramsFromText(job, parseAssignments(assignments));
+  const launch = { job, params, next: options.next, redo: options.redo };
   const stop = stopSignal();
   await withDatabase(project, (database) => runAndReport(project, database, launch, stop));
 }
