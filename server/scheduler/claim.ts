@@ -1,0 +1,265 @@
+// One claim: a transaction that locks due triggers, advances them, launches their jobs and records their tasks' fires.
+import { randomBytes } from "node:crypto";
+import type { TransactionSql } from "postgres";
+import { isConnectionError } from "../../db/connection.ts";
+import type { FireCause } from "../../db/schema/scheduler.ts";
+import { BACKFILL_GROUP, keyText, type TriggerKey } from "../../db/schema/scheduler-names.ts";
+import { type Store, storeOn } from "../../db/store.ts";
+import { codeOf, isTidemarkError, TidemarkError } from "../../lib/errors.ts";
+import { toStoredError } from "../../lib/stored-error.ts";
+import { type Advance, advance, type ClaimFacts } from "./advance.ts";
+import type { Definitions } from "./definitions.ts";
+import type { SchedulerNode } from "./scheduler-node.ts";
+import { lockDue, type Offer, type Outlook, readClaimStart, readOutlook } from "./store/due.ts";
+import { type HistoryEntry, missedFields, recordHistory, succeededSlots } from "./store/history.ts";
+import { deleteOneShots, type Move, moveTriggers, noteOnTrigger } from "./store/moves.ts";
+import { causeOf, inputOf, isOneShotGroup, type Payload, parsePayload } from "./store/payload.ts";
+import { beginFires, type Fire } from "./store/running-fires.ts";
+import { preferIndexes } from "./store/sql.ts";
+import { pauseFailing, restate } from "./store/states.ts";
+import { readCalendars, readParts, type TriggerParts, type TriggerRow } from "./store/stored-trigger.ts";
+import { deleteTriggerRows } from "./store/triggers.ts";
+import { isRepeatable } from "./task.ts";
+import { paramsFor, slotAt } from "./trigger-options.ts";
+
+/** Rising ids keep the inserts at one edge of the fired triggers' index. */
+const ENTRY_PREFIX = randomBytes(8).toString("hex");
+let entryCount = 0;
+
+/** A slot that fires. `group` and `name` are those of the trigger that it is filed under. */
+interface Occurrence extends TriggerKey {
+  row: TriggerRow;
+  payload: Payload;
+  cause: FireCause;
+  scheduledAt: number;
+  lagMs: number;
+  /** Undefined for a one-shot trigger. */
+  step?: Advance & { parts: TriggerParts };
+}
+
+/** A deadlock, or a lost connection: the claim is tried again, and the trigger is not to blame. */
+export function isPassing(error: unknown): boolean {
+  return isConnectionError(error) || codeOf(error)?.startsWith("40") === true;
+}
+
+export class Claim {
+  /** The task fires that the caller runs, once the transaction is known to have committed. */
+  readonly fires: Fire[] = [];
+  /** What ended within the claim: launches, refusals and missed slots. */
+  readonly history: HistoryEntry[] = [];
+  /** How many triggers it locked. */
+  taken = 0;
+
+  readonly #node: SchedulerNode;
+  readonly #definitions: Definitions;
+  readonly #moves: Move[] = [];
+  readonly #spent: TriggerRow[] = [];
+  readonly #finishedBackfills: TriggerKey[] = [];
+  #now = 0;
+
+  constructor(node: SchedulerNode, definitions: Definitions) {
+    this.#node = node;
+    this.#definitions = definitions;
+  }
+
+  async run(store: Store<TransactionSql>, offer: Offer): Promise<Outlook> {
+    const [, rows, { now, pausedGroups }] = await Promise.all([
+      preferIndexes(store).execute(),
+      lockDue(store, offer),
+      readClaimStart(store),
+    ]);
+    this.taken = rows.length;
+    this.#now = now;
+    rows.sort((a, b) => a.next - b.next || b.priority - a.priority);
+    const scheduled = rows.filter(({ group }) => !isOneShotGroup(group));
+    const [parts, calendars] = await Promise.all([
+      scheduled.length > 0 ? readParts(store, scheduled) : [],
+      readCalendars(
+        store,
+        scheduled.map(({ calendarName }) => calendarName),
+      ),
+    ]);
+    const partsOf = new Map(scheduled.map((row, index) => [row, parts[index]]));
+    const facts = { now, calendars, thresholdMs: this.#node.config.misfireThresholdMs };
+
+    for (const row of rows) {
+      // Pausing a group does not visit its delayed events, which can be millions. Each is set aside when it is due.
+      if (pausedGroups.includes(row.group)) {
+        this.#moves.push({ tid: row.tid, state: "PAUSED" });
+        continue;
+      }
+      let occurrence: Occurrence | undefined;
+      try {
+        occurrence = this.#occurrenceOf(row, partsOf.get(row), facts);
+      } catch (error) {
+        await this.#setAside(store, row, error);
+      }
+      if (!occurrence) continue;
+      if (row.kind === "JOB") await this.#launch(store, occurrence);
+      else if (occurrence.cause !== "backfill" || !(await this.#isFilled(store, occurrence))) this.#fire(occurrence);
+    }
+    return this.#write(store, offer);
+  }
+
+  #occurrenceOf(row: TriggerRow, parts: TriggerParts | undefined, facts: ClaimFacts): Occurrence | undefined {
+    const payload = parsePayload(row.jobData);
+    const { group, name } = payload.of ?? row;
+    const cause = causeOf(payload, row.group);
+    if (!parts) {
+      this.#spent.push(row);
+      const lagMs = Math.max(0, facts.now - row.next);
+      return { group, name, row, payload, cause, scheduledAt: payload.scheduledAt ?? row.next, lagMs };
+    }
+    // An operator has restarted the instance of its last run.
+    if (parts.instanceRuns && parts.overlap !== "allow") {
+      this.#moves.push({ tid: row.tid, state: "BLOCKED" });
+      return undefined;
+    }
+    const step = { ...advance(row, parts, facts), parts };
+    const { slot, missed, move } = step;
+    this.#moves.push(move);
+    if (row.group === BACKFILL_GROUP && move.state === "COMPLETE") this.#finishedBackfills.push(row);
+    if (missed)
+      this.history.push({
+        group,
+        name,
+        kind: row.kind,
+        jobName: row.jobName,
+        firedAt: facts.now,
+        ...missedFields(missed),
+      });
+    if (slot === undefined) return undefined;
+    const lagMs = cause === "backfill" ? 0 : Math.max(0, facts.now - slot);
+    this.#node.logger.debug(
+      { trigger: keyText(row), job: row.jobName, policy: step.policy, scheduledAt: slot, lagMs },
+      "Firing",
+    );
+    return { group, name, row, payload, cause, scheduledAt: slot, lagMs, step };
+  }
+
+  /** A damaged trigger leaves the queue, so that it never holds up the others. */
+  async #setAside(store: Store, row: TriggerRow, thrown: unknown): Promise<void> {
+    const { group, name, next: scheduledAt } = row;
+    const error = toStoredError(thrown);
+    this.#node.logger.error({ trigger: keyText(row), error }, "A trigger cannot be read and will not fire");
+    if (isOneShotGroup(group)) {
+      this.#spent.push(row);
+      this.#record(
+        { group, name, row, payload: {}, cause: causeOf({}, group), scheduledAt, lagMs: 0 },
+        { outcome: "failed", error },
+      );
+    } else {
+      this.#moves.push({ tid: row.tid, state: "ERROR" });
+      await noteOnTrigger(store, row, { error });
+    }
+  }
+
+  #record(occurrence: Occurrence, end: Pick<HistoryEntry, "outcome" | "error" | "executionId">): void {
+    const { group, name, row, payload, cause, scheduledAt, lagMs } = occurrence;
+    const input = end.error && JSON.stringify(inputOf(payload));
+    this.history.push({
+      group,
+      name,
+      kind: row.kind,
+      jobName: row.jobName,
+      cause,
+      scheduledAt,
+      firedAt: this.#now,
+      lagMs,
+      input,
+      ...end,
+    });
+  }
+
+  /** Makes the trigger wait for the run that it has just begun, if its `overlap` says so. */
+  #hold({ step }: Occurrence): boolean {
+    if (!step || step.parts.overlap === "allow" || step.move.state === "COMPLETE") return false;
+    step.move.state = "BLOCKED";
+    return true;
+  }
+
+  #paramsOf(occurrence: Occurrence): unknown {
+    const { params, paramsInCode, zone = "UTC" } = occurrence.payload;
+    const given = paramsInCode ? this.#definitions.params.get(keyText(occurrence)) : params;
+    if (paramsInCode && !given) {
+      throw new TidemarkError(
+        "refused",
+        "TRIGGER_RETIRED",
+        "The trigger's params were in a config that no longer declares it.",
+      );
+    }
+    return paramsFor(given, slotAt(occurrence.scheduledAt, zone));
+  }
+
+  /** The savepoint keeps a refusal from undoing the trigger's advance. */
+  async #launch(store: Store<TransactionSql>, occurrence: Occurrence): Promise<void> {
+    const { row, scheduledAt } = occurrence;
+    let executionId: number;
+    try {
+      const params = this.#paramsOf(occurrence);
+      const request = {
+        jobName: row.jobName,
+        params,
+        scheduledAt: new Date(scheduledAt),
+        startedBy: `trigger:${keyText(occurrence)}`,
+      };
+      ({ executionId } = await store.sql.savepoint((sql) => this.#node.launcher(storeOn(sql, store.schema), request)));
+    } catch (error) {
+      // If the connection is what was lost, the claim's next statement fails too.
+      if (codeOf(error) === "40P01") throw error;
+      this.#record(occurrence, { outcome: isTidemarkError(error) ? "refused" : "failed", error: toStoredError(error) });
+      return;
+    }
+    this.#record(occurrence, { outcome: "succeeded", executionId });
+    if (this.#hold(occurrence)) await noteOnTrigger(store, row, { executionId });
+  }
+
+  /** A task has no instance that would refuse a second run, so a backfill asks the history. */
+  async #isFilled(store: Store, occurrence: Occurrence): Promise<boolean> {
+    const { step, scheduledAt } = occurrence;
+    if (!step || (await succeededSlots(store, occurrence, scheduledAt, scheduledAt)).size === 0) return false;
+    const error = { name: "TidemarkError", code: "SLOT_COMPLETE", message: "This slot has already run and succeeded." };
+    this.#record(occurrence, { outcome: "refused", error });
+    return true;
+  }
+
+  #fire(occurrence: Occurrence): void {
+    const { group, name, row, payload, cause, scheduledAt, lagMs, step } = occurrence;
+    const task = this.#definitions.task(row.jobName);
+    const direct = this.#hold(occurrence) && step?.parts.overlap === "wait" && !task.exclusive;
+    const unwaited = cause === "event" || step?.parts.overlap === "allow";
+    this.fires.push({
+      entryId: `${ENTRY_PREFIX}-${(entryCount++).toString(36).padStart(8, "0")}`,
+      group,
+      name,
+      task: task.name,
+      cause,
+      scheduledAt,
+      firedAt: this.#now,
+      lagMs,
+      priority: row.priority,
+      exclusive: task.exclusive,
+      repeatable: isRepeatable(task),
+      payload,
+      release: direct ? "direct" : unwaited ? "none" : "checked",
+    });
+  }
+
+  async #write(store: Store, offer: Offer): Promise<Outlook> {
+    const { fires, history } = this;
+    const nodeId = this.#node.member.id;
+    const [, , , , outlook] = await Promise.all([
+      this.#moves.length > 0 && moveTriggers(store, this.#moves).execute(),
+      this.#spent.length > 0 && deleteOneShots(store, this.#spent).execute(),
+      fires.length > 0 && beginFires(store, nodeId, fires).execute(),
+      history.length > 0 && recordHistory(store, nodeId, history).execute(),
+      readOutlook(store, offer),
+    ]);
+    for (const backfill of this.#finishedBackfills) await deleteTriggerRows(store, backfill);
+    const tasks = fires.filter(({ exclusive }) => exclusive).map(({ task }) => task);
+    if (tasks.length > 0) await restate(store, { tasks }, true);
+    const failing = history.filter(({ error }) => error).map(({ jobName }) => jobName);
+    if (failing.length > 0) await pauseFailing(store, failing);
+    return outlook;
+  }
+}

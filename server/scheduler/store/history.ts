@@ -1,0 +1,67 @@
+import type { FireCause, FireOutcome } from "../../../db/schema/scheduler.ts";
+import type { TargetKind, TriggerKey } from "../../../db/schema/scheduler-names.ts";
+import type { Store } from "../../../db/store.ts";
+import type { StoredError } from "../../../lib/stored-error.ts";
+import type { Missed } from "../time/misfire.ts";
+import { type Fragment, records } from "./sql.ts";
+
+/** A row of `tidemark_fire`, with times in epoch milliseconds. What is left out takes its commonest value. */
+export interface HistoryEntry {
+  group: string;
+  name: string;
+  kind?: TargetKind | undefined;
+  jobName: string;
+  cause?: FireCause | undefined;
+  outcome: FireOutcome;
+  scheduledAt: number;
+  firedAt: number;
+  lagMs?: number | undefined;
+  durationMs?: number | undefined;
+  attempt?: number | undefined;
+  executionId?: number | undefined;
+  missedCount?: number | undefined;
+  missedUntil?: number | undefined;
+  missedReason?: string | undefined;
+  error?: StoredError | undefined;
+  /** A `FireInput` as JSON text, because `json_to_recordset` refuses an escaped NUL anywhere else. */
+  input?: string | undefined;
+}
+
+export function missedFields({
+  first,
+  last,
+  count,
+  reason,
+}: Missed): Omit<HistoryEntry, "group" | "name" | "jobName" | "firedAt"> {
+  return { outcome: "missed", scheduledAt: first, missedUntil: last, missedCount: count, missedReason: reason };
+}
+
+export function recordHistory(store: Store, nodeId: string | null, entries: readonly HistoryEntry[]): Fragment {
+  const { sql, s } = store;
+  return sql`
+    insert into ${s}.tidemark_fire (trigger_group, trigger_name, job_group, job_name, cause, outcome,
+      scheduled_at, fired_at, lag_ms, duration_ms, node_id, attempt, job_execution_id,
+      missed_count, missed_until, missed_reason, error, input)
+    select "group", name, coalesce(kind, 'TASK'), "jobName", coalesce(cause, 'schedule'), outcome,
+      to_timestamp("scheduledAt" / 1000)::timestamptz(3), to_timestamp("firedAt" / 1000)::timestamptz(3), "lagMs",
+      "durationMs", ${nodeId}, coalesce(attempt, 1), "executionId",
+      "missedCount", to_timestamp("missedUntil" / 1000)::timestamptz(3), "missedReason", error, input::json
+    from json_to_recordset(${records(store, entries)}) as entry("group" text, name text, kind text, "jobName" text,
+      cause text, outcome text, "scheduledAt" float8, "firedAt" float8, "lagMs" bigint, "durationMs" integer,
+      attempt integer, "executionId" bigint, "missedCount" bigint, "missedUntil" float8, "missedReason" text,
+      error jsonb, input text)`;
+}
+
+/** The slots of a trigger, from `first` to `last`, that have a fire that succeeded. */
+export async function succeededSlots(
+  { sql, s }: Store,
+  key: TriggerKey,
+  first: number,
+  last: number,
+): Promise<Set<number>> {
+  const rows = await sql<{ slot: Date }[]>`
+    select scheduled_at as slot from ${s}.tidemark_fire
+    where trigger_group = ${key.group} and trigger_name = ${key.name}
+      and scheduled_at between ${new Date(first)} and ${new Date(last)} and outcome = 'succeeded'`;
+  return new Set(rows.map(({ slot }) => slot.getTime()));
+}

@@ -1,0 +1,47 @@
+// Pieces that the scheduler's statements share.
+//
+// These tables swing between empty and millions of rows faster than their statistics follow, and a prepared statement
+// keeps its plan. So the hot statements leave the planner no choice: a row is looked up by key in a subquery of its
+// own, and changed by its `ctid`.
+import type { PendingQuery, Row } from "postgres";
+import { SCHEDULER_NAME } from "../../../db/schema/scheduler-names.ts";
+import type { Store } from "../../../db/store.ts";
+
+export type Fragment = PendingQuery<Row[]>;
+
+/** For the rest of the transaction. An index scan also marks the dead entries that it passes, which a bitmap scan does not. */
+export function preferIndexes({ sql }: Store): Fragment {
+  return sql`
+    select set_config('enable_seqscan', 'off', true), set_config('enable_bitmapscan', 'off', true),
+      set_config('jit', 'off', true), set_config('plan_cache_mode', 'force_generic_plan', true)`;
+}
+
+/** The argument of `json_to_recordset`. A missing member is null. */
+export function records({ sql }: Store, rows: readonly object[]): Fragment {
+  return sql`${JSON.stringify(rows)}::text::json`;
+}
+
+/** Matches the row of a trigger table to the record `k`, which has `group` and `name`. */
+export function isTriggerK({ sql }: Store): Fragment {
+  return sql`sched_name = ${SCHEDULER_NAME} and trigger_name = k.name and trigger_group = k."group"`;
+}
+
+/** The database's clock, in epoch milliseconds. */
+export function clockMs({ sql }: Store): Fragment {
+  return sql`floor(extract(epoch from clock_timestamp()) * 1000)::bigint`;
+}
+
+export async function readClock(store: Store): Promise<number> {
+  const [{ now }] = await store.sql<[{ now: number }]>`select ${clockMs(store)}::float8 as now`;
+  return now;
+}
+
+/** Quartz's two lock rows. Claims take neither: they lock the triggers themselves. */
+export async function lockTriggerAccess({ sql, s }: Store): Promise<void> {
+  await sql.batch([
+    sql`
+      insert into ${s}.qrtz_locks (sched_name, lock_name)
+      values (${SCHEDULER_NAME}, 'STATE_ACCESS'), (${SCHEDULER_NAME}, 'TRIGGER_ACCESS') on conflict do nothing`,
+    sql`select from ${s}.qrtz_locks where sched_name = ${SCHEDULER_NAME} and lock_name = 'TRIGGER_ACCESS' for update`,
+  ]);
+}

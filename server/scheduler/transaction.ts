@@ -1,0 +1,70 @@
+import type { Sql, TransactionSql } from "postgres";
+import { isConnectionError } from "../../db/connection.ts";
+import { asMember, endSessions, type Member, PRESENCE_LOCK } from "../../db/fence.ts";
+import { throughOutage } from "../../db/outage.ts";
+import type { Store } from "../../db/store.ts";
+import { untilAborted } from "../../lib/abort.ts";
+
+/** Steps take the positive lock parts, so these count down. */
+let lastPart = PRESENCE_LOCK;
+
+export interface Bounds {
+  member: Member;
+  /** Where the transaction runs, and where it is ended from. */
+  pool: Store<Sql>;
+  control: Store<Sql>;
+  signal: AbortSignal;
+}
+
+/**
+ * A fenced transaction that is certainly over when this settles. After an abort or a lost connection its backend is
+ * ended and waited for, so that it cannot commit later. It may have committed by then: the caller reads whether it did.
+ */
+export async function boundedTransaction<T>(
+  { member, pool, control, signal }: Bounds,
+  run: (store: Store<TransactionSql>) => Promise<T>,
+): Promise<T> {
+  const part = --lastPart;
+  let begun = false;
+  const transaction = asMember(pool, { nodeId: member.id, stepId: part }, async (store) => {
+    signal.throwIfAborted();
+    begun = true;
+    const value = await run(store);
+    signal.throwIfAborted();
+    return value;
+  });
+  try {
+    return await untilAborted(signal, transaction);
+  } catch (error) {
+    if (begun && (signal.aborted || isConnectionError(error)) && !member.signal.aborted) {
+      const { sql, s } = control;
+      const released = (): PromiseLike<unknown> =>
+        sql.batch([
+          endSessions(control, member.id, part),
+          sql`select pg_advisory_xact_lock(${s}.tidemark_lock_key(${member.id}, ${part}))`,
+        ]);
+      await throughOutage(member.signal, released);
+    }
+    throw error;
+  }
+}
+
+/** A connection that drops bytes and stays open would otherwise stop a loop for as long as TCP takes to give up. */
+const STALL_MS = 30_000;
+
+/** For the scheduler's own short transactions. One that stalls is ended and reported as a lost connection. */
+export async function briefTransaction<T>(
+  member: Member,
+  control: Store<Sql>,
+  run: (store: Store<TransactionSql>) => Promise<T>,
+): Promise<T> {
+  const stall = new AbortController();
+  const error = (): Error =>
+    Object.assign(new Error(`The database gave no answer for ${STALL_MS} ms`), { code: "ETIMEDOUT" });
+  const timer = setTimeout(() => stall.abort(error()), STALL_MS).unref();
+  try {
+    return await boundedTransaction({ member, pool: control, control, signal: stall.signal }, run);
+  } finally {
+    clearTimeout(timer);
+  }
+}
