@@ -7,5 +7,6 @@ export default defineConfig({
   platform: "node",
   target: "node20.19",
   fixedExtension: false,
+  checks: { pluginTimings: false },
   dts: { entry: "server/index.ts" },
 });
