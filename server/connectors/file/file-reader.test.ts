@@ -45,6 +45,20 @@ test.each(["big.csv", "big.csv.gz"])("%s has an estimate at once and an exact to
   expect(sizes).toEqual(Array(150).fill(1000));
 });
 
+test("a fault of the whole file is met before the first chunk, and an exact total stays exact", async () => {
+  await expect(readAll(csvReader(scratchFile(`${numbered(20_000)}1,"a\n2,b\n`)), { chunks: 0 })).rejects.toMatchObject({
+    code: "UNCLOSED_QUOTE",
+  });
+  const { reports, atOpen } = await readAll(csvReader(scratchFile(numbered(20_000))), { chunks: 1 });
+  expect([atOpen, reports.at(-1)]).toEqual([{ total: 20_000 }, { total: 20_000 }]);
+});
+
+test("a restart far into a large file goes on from its record", async () => {
+  const reader = csvReader(scratchFile(numbered(70_000)));
+  const { checkpoint } = await readAll(reader, { size: 69_999, chunks: 1 });
+  expect((await readAll(reader, { checkpoint })).items).toEqual([{ id: "69999", name: "name 69999" }]);
+});
+
 describe("a changed file", () => {
   test.each([
     ["longer", `${numbered(5)}5,x\n`, "it had 53 bytes and now has 57"],

@@ -30,17 +30,31 @@ type Checkpoint = { size: number; sha256: string; records: number; line: number 
 type Entry<Item> = { line: number; item: Item; error?: undefined } | { line: number; error: Error; raw: unknown };
 
 /**
- * This much is read before the first chunk. A file that ends within it has an exact total from the start, and a
+ * This much is read once before the first chunk. A file that ends within it has an exact total from the start, and a
  * fault of the whole file that shows within it is met before anything is committed.
  */
 const PREVIEW_CHARACTERS = 2_000_000;
 const PREVIEW_RECORDS = 50_000;
 
+/** `report` is told how many records lie in what share of the file, or undefined for the share at its end. */
+type PassContext = Pick<ReaderContext, "size" | "signal"> & { report(records: number, share?: number): void };
+
+/** Passes on only what rests on more of the file than what was reported before. */
+function bestReport(report: ReaderContext["report"]): PassContext["report"] {
+  let most = 0;
+  return (records, share) => {
+    if (share === undefined) report({ total: records });
+    else if (records > most) report({ total: Math.round(records / share), estimated: true });
+    most = Math.max(most, records);
+  };
+}
+
+/** One pass over a file. */
 class FileReader<Raw, Item> {
   readonly checkpoint: Checkpoint;
   readonly #file: InputFile;
   readonly #source: RecordSource<Raw, Item>;
-  readonly #context: ReaderContext;
+  readonly #context: PassContext;
   #queue: Entry<Item>[] = [];
   #head = 0;
   /** Records met so far, and records handed out. */
@@ -48,7 +62,7 @@ class FileReader<Raw, Item> {
   #handedOut: number;
   #ended = false;
 
-  constructor(file: InputFile, source: RecordSource<Raw, Item>, checkpoint: Checkpoint, context: ReaderContext) {
+  constructor(file: InputFile, source: RecordSource<Raw, Item>, checkpoint: Checkpoint, context: PassContext) {
     this.checkpoint = checkpoint;
     this.#file = file;
     this.#source = source;
@@ -56,11 +70,12 @@ class FileReader<Raw, Item> {
     this.#handedOut = checkpoint.records;
   }
 
-  async start(): Promise<void> {
-    while (this.#met < this.checkpoint.records) await this.#readBlock();
+  /** Keeps no record: V8 would learn that records live long, and allocate all later ones in its old space. */
+  async preview(): Promise<void> {
     let characters = 0;
-    while (!this.#ended && characters < PREVIEW_CHARACTERS && this.#queue.length < PREVIEW_RECORDS) {
+    while (!this.#ended && characters < PREVIEW_CHARACTERS && this.#met < PREVIEW_RECORDS) {
       characters += await this.#readBlock();
+      this.#queue = [];
     }
   }
 
@@ -98,7 +113,7 @@ class FileReader<Raw, Item> {
     if (next.done) {
       if (this.#met < passed) throw this.#readDifferently();
       this.#ended = true;
-      report({ total: this.#met });
+      report(this.#met);
       return 0;
     }
     for (const record of next.value.records) {
@@ -107,7 +122,7 @@ class FileReader<Raw, Item> {
       else if (this.#met === passed && record.line !== line) throw this.#readDifferently();
     }
     const { progress, text } = next.value.source;
-    report({ total: Math.round(this.#met / (progress || 1)), estimated: true });
+    report(this.#met, progress || 1);
     return text.length;
   }
 
@@ -153,15 +168,19 @@ export function fileReader<Raw, Item>(
     },
     async open(context) {
       const file = await InputFile.open(path);
-      const text = textBlocks(file, encoding);
+      const [previewText, text] = [textBlocks(file, encoding), textBlocks(file, encoding)];
       const close = async (): Promise<void> => {
-        await text.return(undefined);
+        await Promise.all([previewText.return(undefined), text.return(undefined)]);
         await file.close();
       };
       try {
         const checkpoint = await startingPoint(file, context);
-        const reader = new FileReader(file, await format(text), checkpoint, context);
-        await reader.start();
+        const report = bestReport(context.report);
+        const open = async (blocks: typeof text): Promise<FileReader<Raw, Item>> =>
+          new FileReader(file, await format(blocks), checkpoint, { ...context, report });
+        await (await open(previewText)).preview();
+        await previewText.return(undefined);
+        const reader = await open(text);
         return { checkpoint, read: () => reader.read(), close };
       } catch (error) {
         await close();
