@@ -12,6 +12,8 @@ const { dev } = workerData as { dev: boolean };
 
 // A thread's environment is a copy, so the jobs keep theirs.
 Object.assign(process.env, { NODE_ENV: dev ? "development" : "production", NEXT_TELEMETRY_DISABLED: "1" });
+// Even when quiet, Next reports its start on stdout, which is for the command's own output.
+if (!dev) console.log = () => {};
 const { default: next } = await import("next");
 
 // The proxy closes idle connections; if this end did too, it could do so under a new request.

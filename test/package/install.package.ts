@@ -78,7 +78,7 @@ test.each([
   expect((await fetch(origin, { method: "POST", body: "x" })).status).toBe(405);
 
   node.ctrlC();
-  expect((await node).code).toBe(0);
+  expect(await node).toMatchObject({ code: 0, stdout: expect.stringMatching(/^Tidemark is running.*\s+http\S+\s+$/) });
   const cluster = findCluster(cwd);
   expect(cluster && { running: Boolean(readPostmaster(cluster)) }).toEqual(
     DATABASE_URL ? undefined : { running: false },
