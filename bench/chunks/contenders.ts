@@ -25,9 +25,13 @@ export function tidemark(database: BenchDatabase, rows: number, size: number, fi
   return async () => {
     await resetTarget(database);
     const params = [`size=${size}`, ...(file === undefined ? [] : [`file=${file}`])];
-    const { stepMs, peakKb } = await runJob<{ stepMs: number; peakKb: number }>(database, "copy", params);
+    const { stepMs, cpuUs, peakKb } = await runJob<Record<"stepMs" | "cpuUs" | "peakKb", number>>(
+      database,
+      "copy",
+      params,
+    );
     await checkTarget(database, rows);
-    return { "rows/s": rows / (stepMs / 1000), "peak MB": (peakKb * 1024) / 1e6 };
+    return { "rows/s": rows / (stepMs / 1000), "peak MB": (peakKb * 1024) / 1e6, "Node CPU µs/row": cpuUs / rows };
   };
 }
 

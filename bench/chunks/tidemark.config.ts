@@ -28,6 +28,7 @@ const copy = defineJob({
   identity: ["run"],
   async run({ params: { size, file, to, upsert, skipLimit }, step }) {
     const startedAt = performance.now();
+    const cpuBefore = process.cpuUsage();
     await step.chunk("copy", {
       size,
       reader: file === undefined ? tableReader<Row>("source", { key: "id" }) : csvReader(file, { columns }),
@@ -35,7 +36,8 @@ const copy = defineJob({
       writer: to === undefined ? tableWriter("target", { upsert }) : csvWriter(to),
       skip: skipLimit === undefined ? undefined : { when: [CHECK_VIOLATION], limit: skipLimit },
     });
-    return { stepMs: performance.now() - startedAt, peakKb: process.resourceUsage().maxRSS };
+    const { user, system } = process.cpuUsage(cpuBefore);
+    return { stepMs: performance.now() - startedAt, cpuUs: user + system, peakKb: process.resourceUsage().maxRSS };
   },
 });
 
