@@ -4,7 +4,8 @@ import { json } from "node:stream/consumers";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { z } from "zod";
 import { silentLogger } from "../../lib/logger.ts";
-import { gate, giveToAbsentNode, range, startApi } from "../../test/support/api.ts";
+import { gate, giveToAbsentNode, startApi } from "../../test/support/api.ts";
+import { upTo } from "../../test/support/engine.ts";
 import { arrayReader, defineConfig, defineJob, defineTask } from "../index.ts";
 import { startAlerts } from "./alerts.ts";
 
@@ -19,9 +20,7 @@ async function startCluster(options, setUp = {}) {
     },
     setUp,
   );
-  const watchers = range(3).map(() =>
-    startAlerts({ database: api.database, config: api.config, logger: silentLogger }),
-  );
+  const watchers = upTo(3).map(() => startAlerts({ database: api.database, config: api.config, logger: silentLogger }));
   onTestFinished(async () => void (await Promise.all(watchers.map((watcher) => watcher.stop()))));
   const received = (expected, list = alerts) =>
     vi.waitFor(() => expect(list).toMatchObject(expected), { timeout: 30_000 });
@@ -92,7 +91,7 @@ test("a webhook is retried until it takes the alert, and Slack gets text that ca
     lastError: null,
   });
   await api.until("/settings", { alerts: expect.arrayContaining([delivered]) });
-  expect(requests).toEqual(range(3).map(() => requests[0]));
+  expect(requests).toEqual(upTo(3).map(() => requests[0]));
   expect(requests[0]).toMatchObject({
     path: "/hook",
     team: "data-platform",
@@ -124,11 +123,11 @@ test("metrics-scheduler: alerts name the trigger and the node; one that pauses i
     [
       {
         kind: "failed",
-        title: "DEFAULT/often",
+        title: "often",
         nodeId: api.nodes[0].id,
         summary: expect.stringContaining("Timed out"),
       },
-      { kind: "waiting", title: "DEFAULT/often", summary: expect.stringContaining("It paused itself") },
+      { kind: "waiting", title: "often", summary: expect.stringContaining("It paused itself") },
     ],
     alerts.toSorted((a, b) => a.kind.localeCompare(b.kind)),
   );

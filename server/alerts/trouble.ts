@@ -3,7 +3,7 @@ import { EVENT_GROUP_PREFIX, keyText } from "../../db/schema/scheduler-names.ts"
 import type { Alert, AlertKind } from "../insight/config.ts";
 import { instanceName, summarizeExecutions } from "../insight/execution-summary.ts";
 import type { Situation } from "../insight/problems.ts";
-import { targetOfRef } from "../insight/refs.ts";
+import { targetOfRef, triggerTitle } from "../insight/refs.ts";
 import type { Reader } from "../insight/source.ts";
 import type { Diagnosis } from "../insight/views/common.ts";
 import type { Fire } from "../insight/views/scheduler.ts";
@@ -63,7 +63,7 @@ function fromFire({ id, trigger, outcome, scheduledAt, message, nodeId }: Fire):
     kind,
     topic: `${outcome} ${trigger.group.startsWith(EVENT_GROUP_PREFIX) ? trigger.group : `trigger:${keyText(trigger)}`}`,
     eventKey: `fire:${id}`,
-    title: keyText(trigger),
+    title: triggerTitle(trigger),
     summary: `The slot of ${scheduledAt} ${outcome === "failed" ? "failed" : `was ${outcome}`}${message ? `: ${message}` : "."}`,
     next: outcome === "missed" ? "Backfill it if it has to run." : "Fix the cause, then run that fire again.",
     subject: { kind: "trigger", ...trigger },
@@ -71,7 +71,7 @@ function fromFire({ id, trigger, outcome, scheduledAt, message, nodeId }: Fire):
   };
 }
 
-/** The last day's failed executions, oldest first, less those that `unseen` leaves out. */
+/** The last day's failed executions, oldest first, less those already seen and those that alert as `waiting`. */
 export async function failures(reader: Reader, unseen: (keys: string[]) => Promise<string[]>): Promise<Trouble[]> {
   const t = reader.source.tables;
   const rows = await reader.source.read<{ id: number; resumedAs: number | null }>`
@@ -81,14 +81,15 @@ export async function failures(reader: Reader, unseen: (keys: string[]) => Promi
       where n.job_instance_id = e.job_instance_id and n.job_execution_id > e.job_execution_id
       order by job_execution_id limit 1) as resumed_as
     from (select * from ${t.executions} e where status = 'FAILED' order by job_execution_id desc limit ${FAILURES_SEARCHED}) e
-    where end_time > (now() at time zone 'utc') - interval '1 day' order by 1`;
+    where end_time > (now() at time zone 'utc') - interval '1 day' and not exists (
+      select from ${t.executionDetails} d where d.job_execution_id = e.job_execution_id and wait_reason is not null)
+    order by 1`;
   const keyOf = (id: number): string => `execution:${id}`;
   const keys = new Set(await unseen(rows.map(({ id }) => keyOf(id))));
   const fresh = new Map(rows.filter(({ id }) => keys.has(keyOf(id))).map(({ id, resumedAs }) => [id, resumedAs]));
   const runs = await summarizeExecutions(reader, [...fresh.keys()].slice(0, FAILURES_AT_ONCE));
-  return runs.flatMap((run): Trouble[] => {
+  return runs.map((run): Trouble => {
     const { id, nodeId, diagnosis } = run;
-    if (diagnosis?.code === "waiting-for-operator") return [];
     const about = {
       eventKey: keyOf(id),
       title: instanceName(run),
@@ -98,18 +99,16 @@ export async function failures(reader: Reader, unseen: (keys: string[]) => Promi
     const resumedAs = fresh.get(id);
     if (resumedAs) {
       const summary = `Execution ${id} was cut off on node ${nodeId}, and resumed by itself as execution ${resumedAs}.`;
-      return [{ ...about, kind: "recovered", topic: `takeover ${keyOf(id)}`, summary, next: null }];
+      return { ...about, kind: "recovered", topic: `takeover ${keyOf(id)}`, summary, next: null };
     }
     const summary = diagnosis?.summary ?? `Execution ${id} failed: ${run.exitMessage ?? "no error was recorded"}`;
-    return [
-      {
-        ...about,
-        kind: "failed",
-        topic: `failed instance:${run.instanceId}`,
-        summary,
-        next: diagnosis?.next.text ?? null,
-      },
-    ];
+    return {
+      ...about,
+      kind: "failed",
+      topic: `failed instance:${run.instanceId}`,
+      summary,
+      next: diagnosis?.next.text ?? null,
+    };
   });
 }
 

@@ -1,8 +1,13 @@
-import { request } from "node:http";
-import { describe, expect, test } from "vitest";
+import { once } from "node:events";
+import { createServer, request } from "node:http";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { databaseOptions } from "../../db/database.ts";
+import { silentLogger } from "../../lib/logger.ts";
 import { gate, startApi } from "../../test/support/api.ts";
-import { defineJob } from "../index.ts";
+import { freePort } from "../../test/support/cluster.ts";
+import { defineConfig, defineJob } from "../index.ts";
 import { ROLES } from "../operations/perform.ts";
+import { createApi } from "./app.ts";
 
 const idle = { worker: false };
 
@@ -179,4 +184,23 @@ test("readiness follows the node, and the settings name a missing index but no w
     alertChannels: [{ name: "ops" }],
   });
   expect(JSON.stringify(settings)).not.toContain("secret");
+});
+
+test("with the database away, the API says so and the process's own probes and metrics still answer", async () => {
+  const settings = { ...databaseOptions.parse({}), url: `postgres://127.0.0.1:${await freePort()}/none` };
+  const adminToken = "0123456789abcdef";
+  const options = { database: { settings }, config: defineConfig({}), logger: silentLogger, adminToken };
+  const api = createApi({ ...options, host: "127.0.0.1", port: 0, isReady: () => true });
+  const server = createServer((incoming, response) => api.handle(incoming, response, () => {}));
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => {
+    server.close().closeAllConnections();
+    return api.close();
+  });
+  const get = (path) =>
+    fetch(`http://127.0.0.1:${server.address().port}${path}`, { headers: { authorization: `Bearer ${adminToken}` } });
+  const list = await get("/api/v1/executions");
+  expect([list.status, (await list.json()).error.code]).toEqual([503, "DATABASE_UNREACHABLE"]);
+  expect([(await get("/healthz")).status, (await get("/readyz")).status]).toEqual([200, 503]);
+  expect(await (await get("/metrics")).text()).toContain("tidemark_database_up 0");
 });

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { range, startApi } from "../../test/support/api.ts";
+import { startApi } from "../../test/support/api.ts";
+import { upTo } from "../../test/support/engine.ts";
 
 const password = "correct horse battery";
 
@@ -19,7 +20,7 @@ test("a login link works once, and not after it has expired", async () => {
   const api = await startApi({}, { worker: false });
   const use = (link) => api.send("POST", "/login/link", { as: null, body: { code: link.split("#code=")[1] } });
   const link = await api.server.loginLink();
-  const answers = await Promise.all(range(4).map(() => use(link)));
+  const answers = await Promise.all(upTo(4).map(() => use(link)));
   expect(answers.map(({ status }) => status).toSorted()).toEqual([200, 401, 401, 401]);
   const login = answers.find(({ status }) => status === 200);
   expect(login.headers.get("set-cookie")).toMatch(/HttpOnly; SameSite=Strict/);
@@ -70,14 +71,14 @@ test("a new password ends the other sessions", async () => {
 
 test("ten failures lock a name, even when they come at once, until the window ends", async () => {
   const { api, logIn } = await withUser();
-  const answers = await Promise.all(range(14).map(() => logIn({ password: "a wrong guess" })));
+  const answers = await Promise.all(upTo(14).map(() => logIn({ password: "a wrong guess" })));
   expect(answers.filter(({ status }) => status === 401)).toHaveLength(10);
   expect(await logIn({})).toMatchObject({ status: 429, code: "TOO_MANY_ATTEMPTS" });
   expect((await logIn({ name: "typed-my-password" })).json.error.message).toBe(
     answers.find(({ status }) => status === 401).json.error.message,
   );
   const { items } = await api.get("/audit?action=session.login");
-  expect(items.map(({ actor }) => actor)).toEqual(["(unknown)", ...range(10).map(() => "ada")]);
+  expect(items.map(({ actor }) => actor)).toEqual(["(unknown)", ...upTo(10).map(() => "ada")]);
   await api.database.sql`update ${api.database.s}.tidemark_login_attempt set resets_at = now()`;
   expect((await logIn({})).status).toBe(200);
 });
@@ -90,7 +91,7 @@ test("fifty failures lock an address, whatever it claims to be forwarded for", a
       body: { code: "guess" },
       headers: { "x-forwarded-for": `192.0.2.${n}` },
     });
-  for (const n of range(50)) expect((await guess(n)).status).toBe(401);
+  for (const n of upTo(50)) expect((await guess(n)).status).toBe(401);
   expect((await guess(51)).status).toBe(429);
 });
 

@@ -1,7 +1,7 @@
-const MIN_LIFE_MS = 500;
+const MIN_LIFE_MS = 1000;
 const MAX_LIFE_MS = 5000;
 /** A result lives this many times as long as it took, so a slow one takes a bounded share of the database. */
-const LIFE_PER_COST = 20;
+const LIFE_PER_COST = 50;
 
 /** Lets every console that polls the same summary share one reading of it. */
 export class SharedResults<Result> {

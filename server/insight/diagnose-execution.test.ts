@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { z } from "zod";
 import { createPool } from "../../db/connection.ts";
-import { gate, giveToAbsentNode, range, startApi } from "../../test/support/api.ts";
+import { gate, giveToAbsentNode, startApi } from "../../test/support/api.ts";
+import { upTo } from "../../test/support/engine.ts";
 import { emptyFolder } from "../../test/support/folder.ts";
 import { arrayReader, csvWriter, defineJob } from "../index.ts";
 
@@ -16,7 +17,7 @@ function copy(stages, options = {}) {
     params: z.object({ window: z.string().default("A") }),
     identity: ["window"],
     run: ({ step }) =>
-      step.chunk("rows", { size: 20, reader: arrayReader(range(100)), writer: async () => {}, ...stages }),
+      step.chunk("rows", { size: 20, reader: arrayReader(upTo(100)), writer: async () => {}, ...stages }),
     ...options,
   });
 }
@@ -118,7 +119,7 @@ test("diagnose-starts-over: a rerun step begins at zero, and its progress is not
   const twice = defineJob({
     name: "twice",
     async run({ step }) {
-      await step.chunk("rows", { size: 20, reader: arrayReader(range(100)), writer: async () => {}, rerun: true });
+      await step.chunk("rows", { size: 20, reader: arrayReader(upTo(100)), writer: async () => {}, rerun: true });
       if (++attempts === 1) throw new Error("Once");
     },
   });
@@ -201,7 +202,7 @@ test("diagnose-no-output: the write, filter, skip and rollback counts are compar
 });
 
 function exporter(file, stages = {}) {
-  const rows = range(100).map((id) => ({ id }));
+  const rows = upTo(100).map((id) => ({ id }));
   return (step) => step.chunk("export", { size: 20, reader: arrayReader(rows), writer: csvWriter(file), ...stages });
 }
 

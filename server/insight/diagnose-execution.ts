@@ -7,7 +7,7 @@ import { sum } from "./lists.ts";
 import { committedBy, committedIn, countersOf, focusOf, type StepHistory, skippedBy, skippedIn } from "./progress.ts";
 import { hasItems, isRunning } from "./step-facts.ts";
 import type { Diagnosis } from "./views/common.ts";
-import { counted, figure } from "./words.ts";
+import { counted, figure, firstLine } from "./words.ts";
 
 export interface ExecutionCase extends Case {
   /** The job's execution before this one, where that has been looked up. */
@@ -112,7 +112,7 @@ function failed({ status, steps, exitMessage, error, endedAt, policy }: Case): F
   return {
     code: "failed",
     tone: "bad",
-    summary: `${step ? `Step "${step.row.name}" failed` : "The job failed"}: ${cause.split("\n", 1)[0]?.slice(0, 300)}`,
+    summary: `${step ? `Step "${step.row.name}" failed` : "The job failed"}: ${firstLine(cause)}`,
     since: endedAt,
     evidence: checkpointEvidence(step),
     next: restartable

@@ -8,7 +8,7 @@ import { liveWorkers, type NodeFacts } from "./node-facts.ts";
 import { isRunning } from "./step-facts.ts";
 import { scheduleView, type TriggerFacts } from "./trigger-facts.ts";
 import type { Diagnosis } from "./views/common.ts";
-import { iso, msBetween, roughly } from "./words.ts";
+import { firstLine, iso, msBetween, roughly } from "./words.ts";
 
 export interface TriggerCase extends TriggerFacts {
   position: Position;
@@ -133,7 +133,7 @@ function noSuccess(facts: TriggerCase): Finding | undefined {
 }
 
 /** A job's own failure is its execution's problem, not the trigger's. */
-function lastFireBad({ fires: [last], group, name, retiredAt }: TriggerCase): Finding | undefined {
+function lastFireBad({ fires: [last], group, name, retiredAt, lastError }: TriggerCase): Finding | undefined {
   if (!last || last.outcome === "succeeded" || last.outcome === "retried" || retiredAt !== null) return undefined;
   const about = { since: last.scheduledAt, link: { kind: "trigger", group, name } } as const;
   if (last.outcome === "missed") {
@@ -151,8 +151,8 @@ function lastFireBad({ fires: [last], group, name, retiredAt }: TriggerCase): Fi
     ...about,
     code: "fire-failed",
     tone,
-    summary: `Its latest fire ${what}.`,
-    next: "Read why, then run that fire again.",
+    summary: `Its latest fire ${what}${lastError ? `: ${firstLine(lastError)}` : "."}`,
+    next: "Fix the cause, then run that fire again.",
   };
 }
 

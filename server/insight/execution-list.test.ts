@@ -73,6 +73,12 @@ test("counts stop at 10,000", () =>
       all: { count: 10_000, capped: true },
       byStatus: { COMPLETED: { count: 10_000, capped: true }, STOPPED: { count: 11, capped: false } },
     });
+    // Execution 3 is older than the matches that are counted, and is counted all the same.
+    expect((await countExecutions(reader, { q: "job" })).byStatus).toMatchObject({
+      COMPLETED: { capped: true },
+      FAILED: { count: 211, capped: false },
+      STARTED: { count: 0, capped: false },
+    });
   }));
 
 test("a search takes qualifiers, quoted values, ids and a qualifier that is still being typed", () => {

@@ -6,8 +6,7 @@ import { launchRefusal, redoRefusal } from "../batch/rules.ts";
 import { findJob } from "../config.ts";
 import { previewBackfill } from "../operations/fires.ts";
 import type { OperationContext } from "../operations/perform.ts";
-import { zoneNamed } from "../scheduler/time/zone.ts";
-import { paramsFor } from "../scheduler/trigger-options.ts";
+import { paramsFor, slotAt } from "../scheduler/trigger-options.ts";
 import type { Reader } from "./source.ts";
 import { findTrigger, type TriggerFacts } from "./trigger-facts.ts";
 import { loadTriggerInput, maskParams } from "./triggers.ts";
@@ -90,7 +89,7 @@ async function slotDescriber(
     const at = new Date(scheduledAt);
     let params: JsonObject | null = null;
     const { outcome, message, instanceId } = await describePlan(context, async () => {
-      const given = paramsFor(source, { scheduledAt: at, day: zoneNamed(trigger.definition.zone).date(at.getTime()) });
+      const given = paramsFor(source, slotAt(at.getTime(), trigger.definition.zone));
       const plan = await planLaunch(findJob(context.config, jobName), given, given === undefined ? at : undefined);
       params = maskParams(context, jobName, plan.input);
       return plan;
@@ -114,9 +113,7 @@ export async function describeBackfill(
   // One at a time, since these use the engine's connections.
   for (const { scheduledAt, done } of slots.slice(0, PREVIEWED_SLOTS)) {
     const slot = await describe(scheduledAt);
-    items.push(
-      done && slot.outcome === "new" ? { ...slot, message: `This slot has already fired. ${slot.message}` } : slot,
-    );
+    items.push(done ? { ...slot, outcome: "refused", message: "This slot has succeeded, and is left alone." } : slot);
   }
   return { count: slots.length, items };
 }

@@ -1,5 +1,6 @@
 import { expect, test, vi } from "vitest";
-import { gate, range, startApi } from "../../test/support/api.ts";
+import { gate, startApi } from "../../test/support/api.ts";
+import { upTo } from "../../test/support/engine.ts";
 import { arrayReader, defineJob, defineTask } from "../index.ts";
 
 async function scrape(api) {
@@ -17,7 +18,7 @@ test("metrics-batch: commits, items, retries, rollbacks, backlog, estimated fini
     run: ({ step }) =>
       step.chunk("rows", {
         size: 20,
-        reader: arrayReader(range(100)),
+        reader: arrayReader(upTo(100)),
         process(id) {
           if (id === 5) throw new RangeError("bad");
           return id === 6 ? null : id;
@@ -59,7 +60,7 @@ test("metrics-labels: more executions, step names and triggers make no more seri
   const many = defineJob({
     name: "many",
     async run({ step }) {
-      for (const _ of range(55))
+      for (const _ of upTo(55))
         await step.chunk(`file-${made++}`, { size: 1, reader: arrayReader([1]), writer: async () => {} });
     },
   });

@@ -1,6 +1,7 @@
 import postgres, { type Fragment } from "postgres";
 import { SCHEDULER_NAME } from "../../db/schema/scheduler-names.ts";
 import type { Store } from "../../db/store.ts";
+import type { Json } from "../../lib/json.ts";
 import type { Source } from "./source.ts";
 
 /** int8 and numeric. Ids and counts stay far below 2^53. */
@@ -8,27 +9,36 @@ const NUMBER_PARSERS = { 20: Number, 1700: Number };
 
 export function readerOn({ sql }: Pick<Store, "sql">): Source["read"] {
   return async <Row>(strings: TemplateStringsArray, ...values: unknown[]): Promise<Row[]> => {
-    const rows = await sql(strings, ...(values as never[]))
-      .parsers(NUMBER_PARSERS)
-      .values();
-    const names = rows.columns.map((column) => postgres.toCamel(column.name));
+    // These queries are short walks in index order, but their estimates can tempt the planner into compiling, parallel
+    // workers or a bitmap and a sort. The batch is one transaction, so the settings end with it, behind a pooler too.
+    const [, rows] = await sql.batch([
+      sql`select set_config('jit', 'off', true), set_config('max_parallel_workers_per_gather', '0', true),
+        set_config('enable_bitmapscan', 'off', true)`,
+      sql(strings, ...(values as never[])).parsers(NUMBER_PARSERS),
+    ]);
+    const columns = rows.columns.map(({ name }) => [name, postgres.toCamel(name)] as const);
     return rows.map((cells) => {
       const row: Record<string, unknown> = {};
-      names.forEach((name, index) => {
-        const cell: unknown = cells[index];
-        row[name] = cell instanceof Date ? cell.toISOString() : cell;
-      });
+      for (const [name, key] of columns)
+        row[key] = cells[name] instanceof Date ? cells[name].toISOString() : cells[name];
       return row as Row;
     });
   };
 }
 
-function decodeContext(text: string): ReturnType<Source["decodeContext"]> {
+/** Undefined for damaged text, which must not keep the console from showing the rest. */
+function parseStored<Value>(stored: string | Buffer | null): Value | undefined {
   try {
-    return { format: "JSON", ok: true, value: JSON.parse(text) };
+    return JSON.parse(String(stored)) ?? undefined;
   } catch {
-    return { format: "text", ok: false, reason: "The stored context is not JSON." };
+    return undefined;
   }
+}
+
+function decodeContext(text: string): ReturnType<Source["decodeContext"]> {
+  const value = parseStored<Json>(text);
+  if (value === undefined) return { format: "text", ok: false, reason: "The stored context is not JSON." };
+  return { format: "JSON", ok: true, value };
 }
 
 export const OWN_SOURCE = "tidemark";
@@ -64,8 +74,8 @@ export function ownSource(store: Store): Source {
       triggers: quartz("qrtz_triggers"),
       triggerDetails: sql`${s}.tidemark_trigger`,
       fireCounts: sql`(
-        select trigger_group, trigger_name, times_triggered from ${quartz("qrtz_simple_triggers")} c
-        union all select trigger_group, trigger_name, int_prop_2 from ${quartz("qrtz_simprop_triggers")} c)`,
+        select trigger_group, trigger_name, times_triggered, repeat_count from ${quartz("qrtz_simple_triggers")} c
+        union all select trigger_group, trigger_name, int_prop_2, long_prop_1 from ${quartz("qrtz_simprop_triggers")} c)`,
       targets: quartz("qrtz_job_details"),
       firedTriggers: quartz("qrtz_fired_triggers"),
       fires: sql`${s}.tidemark_fire`,
@@ -76,8 +86,8 @@ export function ownSource(store: Store): Source {
     },
     backendsOf: (nodeId, part) => sql`${s}.tidemark_lock_holders(${s}.tidemark_lock_key(${nodeId}, ${part}))`,
     decodeContext,
-    decodeJobData: (bytes) => JSON.parse(bytes?.toString() || "{}"),
-    decodeCalendar: (bytes) => JSON.parse(bytes.toString()),
+    decodeJobData: (bytes) => parseStored(bytes) ?? {},
+    decodeCalendar: (bytes) => parseStored(bytes) ?? [],
     refuses: () => undefined,
   };
 }

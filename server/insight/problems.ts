@@ -7,7 +7,7 @@ import { instanceName, summarizeExecutions } from "./execution-summary.ts";
 import { loadTroubledFires } from "./fires.ts";
 import { lastSuccessOfJob } from "./last-success.ts";
 import { loadNodes, type NodeFacts } from "./node-facts.ts";
-import { targetOfRef } from "./refs.ts";
+import { targetOfRef, triggerTitle } from "./refs.ts";
 import type { Reader, Source } from "./source.ts";
 import { epochNow, loadTriggerFacts } from "./trigger-facts.ts";
 import { summarizeTrigger, toCases } from "./triggers.ts";
@@ -128,7 +128,10 @@ export async function readSituation(reader: Reader): Promise<Situation> {
     ...triggers.flatMap(({ group, name, diagnosis, state, actions }) =>
       diagnosis?.code === "no-scheduler"
         ? []
-        : problem({ kind: "trigger", group, name }, keyText({ group, name }), diagnosis, { status: state, actions }),
+        : problem({ kind: "trigger", group, name }, triggerTitle({ group, name }), diagnosis, {
+            status: state,
+            actions,
+          }),
     ),
     ...nodes.flatMap((node) => {
       const finding = nodeFinding(node, nodes);

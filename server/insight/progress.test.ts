@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
-import { gate, range, startApi } from "../../test/support/api.ts";
+import { gate, startApi } from "../../test/support/api.ts";
+import { upTo } from "../../test/support/engine.ts";
 import { arrayReader, defineJob, definePartitioned, defineReader } from "../index.ts";
 
 class BadItem extends Error {
@@ -18,7 +19,7 @@ function copyWindow(switches) {
       await step.run("prepare", () => "ready");
       await step.chunk("copyRows", {
         size: 20,
-        reader: arrayReader(range(100).map((id) => ({ id, email: `person${id}@example.com` }))),
+        reader: arrayReader(upTo(100).map((id) => ({ id, email: `person${id}@example.com` }))),
         process(item) {
           if (item.id === switches.failAt) throw new Error("The switch is on");
           if (switches.skipped?.includes(item.id)) throw new BadItem(`=HYPERLINK("x") in ${item.email}`);
@@ -72,7 +73,7 @@ describe("progress", () => {
   test("progress-growing-input: a running total and a backlog, and no percentage", async () => {
     const more = gate();
     const reader = defineReader(async function* () {
-      for (const page of range(3)) yield { items: range(10), checkpoint: page, backlog: 500 + page };
+      for (const page of upTo(3)) yield { items: upTo(10), checkpoint: page, backlog: 500 + page };
       await more.pass();
     });
     const drain = defineJob({
@@ -91,7 +92,7 @@ describe("progress", () => {
     let broken = true;
     const part = definePartitioned("part", {
       size: 10,
-      reader: (value) => arrayReader(range(50).map((id) => value * 100 + id)),
+      reader: (value) => arrayReader(upTo(50).map((id) => value * 100 + id)),
       process(id) {
         if (id === 105) throw new BadItem("bad");
         if (broken && id === 235) throw new Error("broken");
@@ -278,6 +279,7 @@ describe("views", () => {
     expect((await api.get(`/executions/${failed.id}/events`)).items).toMatchObject([
       { action: "execution.restart", outcome: "refused", result: { code: "INSTANCE_COMPLETE" } },
       { action: "execution.restart", outcome: "done", actor: "token:admin" },
+      { action: "job.launch" },
     ]);
   });
 });

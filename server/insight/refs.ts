@@ -1,10 +1,14 @@
-import { keyText } from "../../db/schema/scheduler-names.ts";
+import { DEFAULT_GROUP, keyText } from "../../db/schema/scheduler-names.ts";
 import type { Ref, TriggerKey } from "./views/common.ts";
 
 /** From `<group>/<name>`. A group never holds a slash. */
 export function parseTriggerKey(text: string): TriggerKey {
   const slash = text.indexOf("/");
   return { group: text.slice(0, slash), name: text.slice(slash + 1) };
+}
+
+export function triggerTitle(key: TriggerKey): string {
+  return key.group === DEFAULT_GROUP ? key.name : keyText(key);
 }
 
 /** The page of an audit entry's `<entity>:<id>`, if it has one. */

@@ -95,7 +95,7 @@ export async function showScheduler(reader: Reader): Promise<SchedulerState> {
     })),
     actions: {
       pauseAll: availability(reader, "scheduler.pause", pausedAll ? already : undefined),
-      resumeAll: availability(reader, "scheduler.resume", groups.length > 0 ? undefined : nothing),
+      resumeAll: availability(reader, "scheduler.resume", pausedAll ? undefined : nothing),
       create: availability(reader, "trigger.create", undefined),
     },
   };

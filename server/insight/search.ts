@@ -1,9 +1,9 @@
-import { keyText } from "../../db/schema/scheduler-names.ts";
 import { labelOf, loadExecutionRows } from "./execution-facts.ts";
 import { parseId } from "./execution-search.ts";
 import { instanceName } from "./execution-summary.ts";
 import { jobNames } from "./job-names.ts";
 import { loadNodes, nodeState } from "./node-facts.ts";
+import { triggerTitle } from "./refs.ts";
 import type { Reader, Source } from "./source.ts";
 import { loadTriggers, scheduleView, triggerMatches } from "./trigger-facts.ts";
 import type { SearchHit } from "./views/batch.ts";
@@ -43,7 +43,7 @@ export async function search(reader: Reader, text: string): Promise<SearchHit[]>
     ...matching(jobs, String).map((name): SearchHit => ({ ref: { kind: "job", name }, title: name, detail: "job" })),
     ...triggers.map((facts): SearchHit => {
       const ref = { kind: "trigger", group: facts.group, name: facts.name } as const;
-      return { ref, title: keyText(facts), detail: scheduleView(facts).words };
+      return { ref, title: triggerTitle(facts), detail: scheduleView(facts).words };
     }),
     ...matching(nodes, (node) => node.id).map(
       (node): SearchHit => ({ ref: { kind: "node", id: node.id }, title: node.id, detail: `node, ${nodeState(node)}` }),

@@ -23,17 +23,16 @@ export async function missingIndexes({ sql, schema }: Store): Promise<string[]> 
 }
 
 /** Named one by one, so that a new section that holds a secret is not shown by accident. */
-const SHOWN_SECTIONS = ["worker", "scheduler", "retention", "console", "monitoring"];
+const SHOWN_SECTIONS = ["worker", "misfireThresholdMs", "retention", "console", "monitoring"];
 
 function optionsOf(config: Config): Settings["options"] {
   const { poolSize, prepare } = config.database;
   const sections = Object.entries(config).filter(([name]) => SHOWN_SECTIONS.includes(name));
-  return [["database", { poolSize, prepare }] as const, ...sections].flatMap(([section, values]) =>
-    Object.entries(values ?? {}).map(([name, value]) => ({
-      name: `${section}.${name}`,
-      value: JSON.stringify(value) ?? "not set",
-    })),
-  );
+  const option = (name: string, value: unknown): Settings["options"] =>
+    typeof value === "object" && value !== null && !Array.isArray(value)
+      ? Object.entries(value).flatMap(([key, inner]) => option(`${name}.${key}`, inner))
+      : [{ name, value: JSON.stringify(value) ?? "not set" }];
+  return [...option("database", { poolSize, prepare }), ...sections.flatMap(([name, value]) => option(name, value))];
 }
 
 export async function showSettings(store: Store, config: Config): Promise<Settings> {

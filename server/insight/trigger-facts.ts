@@ -21,7 +21,9 @@ export interface TriggerRow extends TriggerKey {
   definition: TriggerDefinition;
   priority: number | null;
   startTime: number;
+  endTime: number | null;
   timesTriggered: number;
+  repeatCount: number | null;
   nextFireAt: string | null;
   previousFireAt: string | null;
   calendarName: string | null;
@@ -44,6 +46,8 @@ export interface TriggerFacts extends TriggerRow {
   runningFire: { entryId: string; nodeId: string; state: string; firedTime: number } | null;
   retryPending: boolean;
   lastSuccessAt: string | null;
+  /** The message of its latest fire's error. */
+  lastError: string | null;
   /** Newest first. */
   fires: TriggerSummary["fires"];
 }
@@ -68,14 +72,16 @@ function selectTriggers(source: Source, { where, limit, order }: TriggerQuery): 
   const { sql, tables: t } = source;
   return sql`
     select q.trigger_group as "group", q.trigger_name as name, q.trigger_state as state, q.job_group, q.job_name,
-      d.origin, d.definition, q.priority, q.start_time, q.calendar_name, d.job_instance_id,
-      coalesce((select times_triggered from ${t.fireCounts} c
-        where (c.trigger_group, c.trigger_name) = (q.trigger_group, q.trigger_name)), 0) as times_triggered,
+      d.origin, d.definition, q.priority, q.start_time, nullif(q.end_time, 0) as end_time, q.calendar_name, d.job_instance_id,
+      coalesce(c.times_triggered, 0) as times_triggered, c.repeat_count,
       ${quartzTime(source, sql`q.next_fire_time`)} as next_fire_at, ${quartzTime(source, sql`q.prev_fire_time`)} as previous_fire_at,
       d.paused_at, d.paused_by, d.pause_reason, d.error, d.retired_at, greatest(d.changed_at, d.resumed_at) as active_since,
       exists (select from ${t.pausedGroups} g where g.trigger_group = q.trigger_group) as group_paused,
       exists (select from ${t.pausedGroups} g where g.trigger_group = ${ALL_GROUPS}) as all_paused, now()
     from ${t.triggerDetails} d join ${t.triggers} q using (trigger_group, trigger_name)
+      left join lateral (
+        select times_triggered, repeat_count from ${t.fireCounts} c
+        where (c.trigger_group, c.trigger_name) = (q.trigger_group, q.trigger_name) limit 1) c on true
     where ${where} order by ${order ?? sql`d.trigger_group, d.trigger_name`} limit ${limit}`;
 }
 
@@ -102,6 +108,8 @@ export async function loadTriggerFacts(
         select from ${t.triggers} r where r.trigger_group = 'RETRY' and r.description = t."group" || '/' || t.name) as retry_pending,
       case when t.job_group = 'JOB' then ${lastSuccessOfJob(source, sql`t.job_name`)}
         else ${lastSuccessOfTrigger(source, sql`t."group"`, sql`t.name`)} end as last_success_at,
+      (select f.error ->> 'message' from ${t.fires} f where (f.trigger_group, f.trigger_name) = (t."group", t.name)
+        order by f.scheduled_at desc, f.id desc limit 1) as last_error,
       to_json(array(
         select json_build_object('id', f.id, 'scheduledAt', ${isoText(source, sql`f.scheduled_at`)}, 'outcome', f.outcome,
           'execution', ${launchedExecution(source)})
@@ -140,10 +148,11 @@ export function scheduleView({ definition }: TriggerRow): TriggerSummary["schedu
   return { kind, words: describeSchedule(definition), expression: definition.cron ?? null, zone: definition.zone };
 }
 
-/** A misfire can move a trigger's start, so the stored one wins over the definition's. */
+/** A misfire or a backfill changes a trigger's bounds, so the stored ones win over the definition's. */
 export function positionOf(row: TriggerRow, calendars: ReadonlyMap<string, Calendar>): Position {
+  const schedule = { ...scheduleOf(row.definition, row.startTime), start: row.startTime, end: row.endTime };
   return {
-    schedule: { ...scheduleOf(row.definition, row.startTime), start: row.startTime },
+    schedule: schedule.kind === "simple" ? { ...schedule, repeatCount: row.repeatCount ?? 0 } : schedule,
     calendar: calendars.get(row.calendarName ?? "") ?? [],
     zone: row.definition.zone,
     next: row.nextFireAt === null ? undefined : Date.parse(row.nextFireAt),

@@ -42,7 +42,7 @@ test("scheduler-views: states, fire times, policies, fired triggers, check-ins a
       name: "later",
       state: "PAUSED",
       nextFireAt: "2098-01-01T01:30:00.000Z",
-      schedule: { kind: "cron", words: "At 02:30", zone: "Europe/Berlin" },
+      schedule: { kind: "cron", words: "At 02:30, starting 2098-01-01", zone: "Europe/Berlin" },
       misfire: { policy: "skip" },
       pause: { by: "token:admin", reason: "Maintenance" },
       actions: { resume: { allowed: true }, pause: { code: "ALREADY_PAUSED" }, edit: { code: "DECLARED_IN_CODE" } },
@@ -128,13 +128,13 @@ test("misfire-log: a misfire is logged, and is a row with the count missed and t
   const api = await startApi({ tasks: [tick] }, { worker: false, logger });
   const start = new Date(Date.now() - 5.5 * 3_600_000).toISOString();
   await api.post("/triggers", {
-    trigger: { name: "hourly", task: "tick", everyMs: 3_600_000, misfire: "skip", start },
+    trigger: { name: "hourly", task: "tick", interval: { every: 1, unit: "hour" }, misfire: "skip", start },
   });
   await api.database.sql`update ${api.database.s}.qrtz_triggers set next_fire_time = start_time`;
   await api.post("/triggers/DEFAULT/hourly/pause");
   expect((await api.get("/triggers/DEFAULT/hourly")).onResume).toMatchObject({
     missed: 6,
-    words: expect.stringContaining("Drops"),
+    fires: 0,
   });
   await api.post("/triggers/DEFAULT/hourly/resume");
   await api.addNode();

@@ -1,11 +1,12 @@
 import { z } from "zod";
+import { keyText } from "../../db/schema/scheduler-names.ts";
 import type { Json, JsonObject } from "../../lib/json.ts";
 import { MASK } from "../../lib/stored-error.ts";
 import { isStorableText } from "../../lib/text.ts";
 import { hasRole } from "../operations/perform.ts";
 import { describeMisfire } from "../scheduler/describe.ts";
 import { type TriggerAction, triggerRefusal } from "../scheduler/rules.ts";
-import { slotAfter, slotsFrom } from "../scheduler/time/timeline.ts";
+import { forecastLateness } from "../scheduler/time/misfire.ts";
 import { diagnoseTrigger, type TriggerCase } from "./diagnose-trigger.ts";
 import { definedJob } from "./execution-summary.ts";
 import { loadNodes } from "./node-facts.ts";
@@ -24,7 +25,7 @@ import {
 import { annotatedFires } from "./upcoming.ts";
 import type { Availability, Page, TriggerKey } from "./views/common.ts";
 import type { TriggerDetail, TriggerSummary } from "./views/scheduler.ts";
-import { counted } from "./words.ts";
+import { counted, figure } from "./words.ts";
 
 const RECENT_FIRES = 20;
 
@@ -44,7 +45,10 @@ export async function toCases({ source, config }: Reader, triggers: TriggerFacts
 
 export function summarizeTrigger(reader: Reader, facts: TriggerCase): TriggerSummary {
   const { definition, pausedAt } = facts;
-  const state = { ...facts, paused: pausedAt !== null, retired: facts.retiredAt !== null };
+  const undeclared = !facts.nodes.some(
+    (node) => node.endedAt === null && node.defines?.triggers.includes(keyText(facts)),
+  );
+  const state = { ...facts, undeclared, paused: pausedAt !== null, retired: facts.retiredAt !== null };
   const check = (action: TriggerAction): Availability =>
     availability(reader, `trigger.${action}`, triggerRefusal(action, state));
   return {
@@ -115,15 +119,14 @@ export function maskParams(reader: Reader, jobName: string, params: JsonObject):
   );
 }
 
-function missedWhilePaused({ state, position, now, definition }: TriggerCase): TriggerDetail["onResume"] {
+function onResume({ config }: Reader, { state, position, now, definition }: TriggerCase): TriggerDetail["onResume"] {
   if (!state.startsWith("PAUSED")) return null;
-  const until = Date.parse(now);
-  const { next } = position;
-  if (next === undefined || next > until) return { missed: 0, capped: false, words: "No slot has been missed." };
-  const run = slotsFrom(position, next, until);
-  const capped = (slotAfter(position, run.last) ?? Infinity) <= until;
-  const words = `${counted(run.count, "slot")}${capped ? " or more" : ""} came due during the pause. ${describeMisfire(definition.misfire)}.`;
-  return { missed: run.count, capped, words };
+  const { misfire: policy, maxLatenessMs = null } = definition;
+  const rules = { policy, maxLatenessMs, thresholdMs: config.misfireThresholdMs };
+  const { missed, fires } = forecastLateness(position, rules, Date.parse(now));
+  const effect = `${figure(fires)} will fire at once and ${figure(missed)} will be recorded as missed`;
+  const words = `${counted(missed + fires, "slot")} came due during the pause${missed + fires > 0 ? `: ${effect}` : ""}.`;
+  return { missed, fires, words };
 }
 
 export async function showTrigger(reader: Reader, key: TriggerKey): Promise<TriggerDetail> {
@@ -140,7 +143,10 @@ export async function showTrigger(reader: Reader, key: TriggerKey): Promise<Trig
       params: params && maskParams(reader, facts.jobName, params),
       data: hasRole(reader.actor, "operator") ? data : undefined,
     },
-    upcoming: annotatedFires(facts.position, Date.parse(facts.now)),
-    onResume: missedWhilePaused(facts),
+    upcoming:
+      facts.origin === "backfill" || facts.state === "ERROR"
+        ? []
+        : annotatedFires(facts.position, Date.parse(facts.now)),
+    onResume: onResume(reader, facts),
   };
 }

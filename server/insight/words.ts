@@ -1,3 +1,5 @@
+import { storableText } from "../../lib/text.ts";
+
 const grouped = new Intl.NumberFormat("en-US");
 
 export function figure(value: number): string {
@@ -24,4 +26,9 @@ export function msBetween(from: string, to: string): number {
 
 export function iso(epochMs: number): string {
   return new Date(epochMs).toISOString();
+}
+
+/** As much of an error's message as fits in a sentence. */
+export function firstLine(message: string): string {
+  return storableText(message.split("\n", 1)[0] ?? "", 300);
 }

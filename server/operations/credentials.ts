@@ -15,15 +15,11 @@ export function hashSecret(secret: string): string {
 const COST = [2 ** 14, 8, 5] as const;
 const MIN_PASSWORD = 12;
 const MAX_PASSWORD = 1000;
-const MAX_WAITING = 20;
 
 /** Hashing shares Node's thread pool with the jobs' file reads, so it gets one thread. */
 const oneAtATime = pLimit(1);
 
-async function derive(password: string, salt: string, [N, r, p]: readonly number[]): Promise<Buffer> {
-  if (oneAtATime.pendingCount >= MAX_WAITING) {
-    throw new TidemarkError("refused", "TOO_MANY_ATTEMPTS", "Too many logins are under way. Try again in a moment.");
-  }
+function derive(password: string, salt: string, [N, r, p]: readonly number[]): Promise<Buffer> {
   return oneAtATime(
     () =>
       new Promise<Buffer>((resolve, reject) => {

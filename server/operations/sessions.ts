@@ -63,8 +63,11 @@ export async function logIn(
 ): Promise<Login> {
   const { database } = context;
   const name = request.name.toLowerCase();
-  const [found] = await database.db.select().from(user).where(eq(user.name, name));
+  // A name that is no user's may be a password typed in the wrong field, so it stays out of the audit log.
+  let auditedName = "(unknown)";
   const login = await limitAttempts(database, { address: client.address, name }, async () => {
+    const [found] = await database.db.select().from(user).where(eq(user.name, name));
+    if (found) auditedName = name;
     if (!(await passwordMatches(request.password, found?.passwordHash)) || !found) return undefined;
     return database.transaction(async (tx) => {
       // Matching the hash again keeps a login from outliving a change of password that overtook it.
@@ -76,8 +79,7 @@ export async function logIn(
       return actor && openSession(tx, context, actor, client);
     });
   });
-  // A name that is no user's may be a password typed in the wrong field, so it stays out of the audit log.
-  return login ?? refuseLogin(database, found?.name ?? "(unknown)", "The name or the password is wrong.");
+  return login ?? refuseLogin(database, auditedName, "The name or the password is wrong.");
 }
 
 /** The code is in the fragment, which browsers keep out of requests, and so out of proxies' logs. */
@@ -106,7 +108,9 @@ export async function findSession(
   { sql, s }: Store,
   secret: string,
 ): Promise<{ id: number; actor: Actor } | undefined> {
-  const [found] = await sql<({ id: string } & (Actor | { name: null; role: null }))[]>`
+  const [, [found]] = await sql.batch([
+    sql`set transaction_isolation = 'read committed'`,
+    sql<({ id: string } & (Actor | { name: null; role: null }))[]>`
     with found as (
       select id, user_name from ${s}.tidemark_session where hash = ${hashSecret(secret)} and expires_at > now()
     ), noted as (
@@ -115,7 +119,8 @@ export async function findSession(
         where id = (select id from found) and last_seen_at < now() - interval '1 minute'
         for no key update skip locked)
     )
-    select id, name, role from found left join ${s}.tidemark_user on name = user_name`;
+    select id, name, role from found left join ${s}.tidemark_user on name = user_name`,
+  ]);
   if (!found) return undefined;
   return { id: Number(found.id), actor: found.name === null ? LINK_ACTOR : { name: found.name, role: found.role } };
 }

@@ -36,7 +36,9 @@ export async function revokeToken(context: Acting, { name }: { name: string }): 
 
 /** Whom a bearer token stands for. Its use is noted once a minute, so that polling writes next to nothing. */
 export async function findTokenActor({ sql, s }: Store, secret: string): Promise<Actor | undefined> {
-  const [actor] = await sql<Actor[]>`
+  const [, [actor]] = await sql.batch([
+    sql`set transaction_isolation = 'read committed'`,
+    sql<Actor[]>`
     with found as (
       select name, role from ${s}.tidemark_token
       where hash = ${hashSecret(secret)} and (expires_at is null or expires_at > now())
@@ -46,6 +48,7 @@ export async function findTokenActor({ sql, s }: Store, secret: string): Promise
         where name = (select name from found) and (last_used_at is null or last_used_at < now() - interval '1 minute')
         for no key update skip locked)
     )
-    select 'token:' || name as name, role from found`;
+    select 'token:' || name as name, role from found`,
+  ]);
   return actor;
 }

@@ -8,6 +8,7 @@ import { createApi } from "../../server/http/app.ts";
 import { endpoints } from "../../server/http/endpoints/index.ts";
 import { createToken } from "../../server/operations/tokens.ts";
 import { createTestDatabase } from "./database.ts";
+import { gate as plainGate } from "./engine.ts";
 
 function endpointOf(method, path) {
   const route = Object.keys(endpoints).find((candidate) =>
@@ -18,19 +19,9 @@ function endpointOf(method, path) {
 
 /** A gate that a job waits at until the test opens it. It opens by itself when the test ends. */
 export function gate() {
-  const controls = {} as { open(): void; arrive(): void };
-  const opened = new Promise<void>((resolve) => Object.assign(controls, { open: resolve }));
-  const reached = new Promise<void>((resolve) => Object.assign(controls, { arrive: resolve }));
-  onTestFinished(() => controls.open());
-  const pass = () => {
-    controls.arrive();
-    return opened;
-  };
-  return { open: controls.open, reached, pass };
-}
-
-export function range(count) {
-  return Array.from({ length: count }, (_, index) => index + 1);
+  const point = plainGate();
+  onTestFinished(point.open);
+  return point;
 }
 
 /**
@@ -43,6 +34,8 @@ export async function startApi(
 ) {
   // An odd schema name, so that every query is seen to quote it.
   const database = await createTestDatabase({ schema: "Tide.mark" });
+  // The API's connections are opened after this, and no answer may depend on their zone.
+  await database.sql`alter role current_user in database ${database.sql(new URL(database.settings.url).pathname.slice(1))} set timezone = 'Asia/Kathmandu'`;
   const config = defineConfig({ ...options, worker: { graceMs: 0, ...options.worker } });
   const nodes = [];
   const state = { ready: true };
@@ -127,9 +120,9 @@ export async function startApi(
 /** Makes a queued execution look as if a node had taken it. That node's last heartbeat was `silentMs` ago. */
 export async function giveToAbsentNode({ database: { sql, s } }, id, silentMs) {
   await sql`
-    insert into ${s}.tidemark_node (id, host, pid, role, version, defines, slots, beat_interval_ms, beat_at)
+    insert into ${s}.tidemark_node (id, host, pid, role, version, defines, slots, beat, beat_interval_ms, beat_at)
     values ('gone', 'elsewhere', 42, 'worker', '0', '{"jobs": {}, "tasks": [], "triggers": []}',
-      '{"jobs": 1, "partitions": 1, "tasks": 1}', 500, now() - ${silentMs}::int * interval '1 ms')`;
+      '{"jobs": 1, "partitions": 1, "tasks": 1}', 1, 100, now() - ${silentMs}::int * interval '1 ms')`;
   await sql`update ${s}.tidemark_execution set node_id = 'gone', owned = true, queued = false where job_execution_id = ${id}`;
   await sql`update ${s}.batch_job_execution set status = 'STARTED', start_time = create_time where job_execution_id = ${id}`;
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { pageOf, TriggerKey } from "../../insight/views/common.ts";
+import { pageOf, Time, TriggerKey } from "../../insight/views/common.ts";
 import {
   CalendarView,
   Fire,
@@ -13,17 +13,23 @@ import {
   TriggerState,
   TriggerSummary,
 } from "../../insight/views/scheduler.ts";
-import { action, actionBody, byId, done, type Endpoints, fromSource, name, paged, source, time } from "./endpoint.ts";
+import { action, actionBody, byId, type Endpoints, fromSource, name, paged, source, time } from "./endpoint.ts";
 
 const params = z.object({ group: name, name });
-const onTrigger = { role: "operator", params, body: actionBody, response: done } as const;
+const changed = z.object({
+  ...TriggerKey.shape,
+  state: z.enum([...TriggerState.options, "NONE"]).describe("NONE once it is deleted"),
+  nextFireAt: Time.nullable(),
+});
+const queued = z.object({ ...TriggerKey.shape, scheduledAt: Time });
+const onTrigger = { role: "operator", params, body: actionBody, response: changed } as const;
 const definitionBody = z.strictObject({ ...action, trigger: TriggerDefinition });
 const bound = z.union([time, z.iso.date()]).describe("Included. A date is that whole day in the trigger's zone");
 const range = { from: bound, to: bound };
 const onScheduler = {
   role: "operator",
   body: z.strictObject({ ...action, group: name.optional() }),
-  response: done,
+  response: z.object({ triggers: z.int().describe("How many changed their state") }),
 } as const;
 
 export const schedulerEndpoints = {
@@ -39,7 +45,7 @@ export const schedulerEndpoints = {
     }),
     response: pageOf(TriggerSummary),
   },
-  "POST /triggers": { summary: "Create a trigger", role: "operator", body: definitionBody, response: TriggerKey },
+  "POST /triggers": { summary: "Create a trigger", role: "operator", body: definitionBody, response: changed },
   "POST /triggers/preview": {
     summary: "Check a trigger's definition and list its next fires",
     role: "operator",
@@ -64,7 +70,7 @@ export const schedulerEndpoints = {
     params,
     response: SlotPreview,
   },
-  "POST /triggers/{group}/{name}/fire": { ...onTrigger, summary: "Fire a trigger now" },
+  "POST /triggers/{group}/{name}/fire": { ...onTrigger, summary: "Fire a trigger now", response: queued },
   "GET /triggers/{group}/{name}/backfill-preview": {
     summary: "List the slots of a range, and what each would do",
     role: "operator",
@@ -90,7 +96,12 @@ export const schedulerEndpoints = {
     }),
     response: pageOf(Fire),
   },
-  "POST /fires/{id}/rerun": { ...onTrigger, summary: "Run a failed, lost or refused fire again", params: byId },
+  "POST /fires/{id}/rerun": {
+    ...onTrigger,
+    summary: "Run a failed, lost or refused fire again",
+    params: byId,
+    response: queued,
+  },
   "GET /timeline": {
     shared: true,
     summary: "List the next 24 hours' fires, one lane for each job or task",

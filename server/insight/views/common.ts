@@ -20,7 +20,7 @@ export const Availability = z
   .meta({ id: "Availability" });
 export type Availability = z.infer<typeof Availability>;
 
-/** Counting stops at a cap: `capped` reads "10,000+". */
+/** A `capped` count is a lower bound, and reads "10,000+". */
 export const Count = z.object({ count: z.int(), capped: z.boolean() }).meta({ id: "Count" });
 export type Count = z.infer<typeof Count>;
 

@@ -113,7 +113,7 @@ export type TriggerDefinition = z.infer<typeof TriggerDefinition>;
 export const TriggerDetail = TriggerSummary.extend({
   definition: TriggerDefinition.nullable().describe("Viewers get no `data`. Send a secret's `***` back to keep it"),
   upcoming: z.array(UpcomingFire),
-  onResume: z.object({ missed: z.int(), capped: z.boolean(), words: z.string() }).nullable().describe("While paused"),
+  onResume: z.object({ missed: z.int(), fires: z.int(), words: z.string() }).nullable().describe("While paused"),
 }).meta({ id: "TriggerDetail" });
 export type TriggerDetail = z.infer<typeof TriggerDetail>;
 
