@@ -38,11 +38,12 @@ function RestartPlan({ id }: { id: number }): ReactNode {
       {({ passesOver, reruns, resumes, mayRepeat }) => (
         <>
           <Facts layout="list">
-            <Fact label="Passes over">{passesOver.join(", ") || "No step: none has completed."}</Fact>
+            <Fact label="Passes over">{passesOver.join(", ") || "No step"}</Fact>
             {reruns.length > 0 && <Fact label="Runs again">{reruns.join(", ")}</Fact>}
             {resumes.map(({ step, sentence, remaining }) => (
               <Fact key={step} label={step}>
-                {sentence} {remaining !== null && <b>{plural(remaining, "item")} left.</b>}
+                {sentence}{" "}
+                {remaining !== null && <b className="whitespace-nowrap">{plural(remaining, "item")} left.</b>}
               </Fact>
             ))}
           </Facts>

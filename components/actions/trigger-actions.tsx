@@ -65,9 +65,7 @@ function Consequences({ action, trigger }: { action: TriggerAction; trigger: Tri
     case "resume":
       return (
         <Facts layout="list">
-          <Fact label="Fires missed">
-            {onResume ? `${formatCount(onResume.missed)}${onResume.capped ? "+" : ""}` : "0"}
-          </Fact>
+          <Fact label="Fires missed">{formatCount(onResume?.missed ?? 0)}</Fact>
           <Fact label="On resume">{onResume?.words ?? misfire.words}</Fact>
         </Facts>
       );

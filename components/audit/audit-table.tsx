@@ -22,19 +22,24 @@ function Change({ stateBefore, stateAfter }: AuditEntryView): ReactNode {
   if (stateBefore === null && stateAfter === null) return <Absent />;
   return (
     <span className="text-label">
-      {stateBefore} <Muted>to</Muted> {stateAfter ?? "none"}
+      {stateBefore}{" "}
+      {stateAfter !== stateBefore && (
+        <>
+          <Muted>to</Muted> {stateAfter ?? "none"}
+        </>
+      )}
     </span>
   );
 }
 
 const COLUMNS: Column<AuditEntryView>[] = [
   { header: "Time", phone: "detail", cell: ({ at }) => <Timestamp at={at} /> },
-  { header: "Actor", phone: "detail", fill: 10, cell: ({ actor }) => <span title={actor}>{actor}</span> },
+  { header: "Actor", phone: "detail", fill: 12, cell: ({ actor }) => <span title={actor}>{actor}</span> },
   { header: "Action", phone: "title", cell: ({ action }) => <code>{action}</code> },
   {
     header: "Target",
     phone: "title",
-    fill: 18,
+    fill: 20,
     cell: ({ target, ref }) => (
       <code title={target}>{ref ? <RowLink href={pathOf(ref)}>{target}</RowLink> : target}</code>
     ),
@@ -44,7 +49,7 @@ const COLUMNS: Column<AuditEntryView>[] = [
     phone: "end",
     cell: ({ outcome }) => <Signed sign={outcome === "done" ? OK : FIRE_SIGNS.refused}>{outcome}</Signed>,
   },
-  { header: "State", cell: Change },
+  { header: "State", needs: "laptop", cell: Change },
   { header: "Reason", phone: "detail", wrap: true, cell: Why },
 ];
 

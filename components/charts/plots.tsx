@@ -59,7 +59,7 @@ export default function Plot({ kind, points, series, format, formatAxis = format
       height="100%"
       data={points}
       accessibilityLayer={false}
-      margin={{ top: 12, right: bars ? 0 : 4, bottom: 0, left: 0 }}
+      margin={{ top: 12, right: typeof median === "number" ? 48 : 4, bottom: 0, left: 0 }}
       barCategoryGap="15%"
       style={{ cursor: points[0]?.href ? "pointer" : undefined }}
       onClick={({ activeIndex }) => {
@@ -110,7 +110,7 @@ export default function Plot({ kind, points, series, format, formatAxis = format
             key={name}
             {...shared}
             stackId="all"
-            maxBarSize={28}
+            maxBarSize={14}
             shape={({ x, y, width, height, payload }: BarShapeProps) => (
               <Rectangle x={x} y={y} width={width} height={height} fill={colourOf(payload.tone ?? tone)} />
             )}
@@ -133,15 +133,7 @@ export default function Plot({ kind, points, series, format, formatAxis = format
           stroke="var(--ink)"
           strokeDasharray="3 3"
           ifOverflow="extendDomain"
-          label={{
-            ...LABEL,
-            fill: "var(--ink)",
-            stroke: "var(--page)",
-            strokeWidth: 4,
-            paintOrder: "stroke",
-            value: `median ${format(median)}`,
-            position: "insideBottomLeft",
-          }}
+          label={{ ...LABEL, value: "median", position: "right" }}
         />
       )}
     </ComposedChart>

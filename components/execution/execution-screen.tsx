@@ -13,11 +13,11 @@ import { useSegment } from "../shell/route-params.ts";
 import { type Crumb, Screen } from "../shell/screen.tsx";
 import { Callout } from "../status/callout.tsx";
 import { DiagnosisNote } from "../status/diagnosis.tsx";
-import { ErrorDetail } from "../status/error-detail.tsx";
+import { ErrorNote } from "../status/error-detail.tsx";
 import { isRunning, RunStatus } from "../status/status.tsx";
 import { Age, Duration, Timestamp } from "../time/time.tsx";
 import { formatCount } from "../ui/format.ts";
-import { Empty, Fact, Facts, Heading, Section } from "../ui/layout.tsx";
+import { Fact, Facts, Heading } from "../ui/layout.tsx";
 import { ExecutionLink, InstanceLink, InstanceName, NodeLink } from "../ui/links.tsx";
 import { useTab } from "../ui/tab-state.ts";
 import { Tabs } from "../ui/tabs.tsx";
@@ -71,9 +71,15 @@ function Vitals({ execution }: { execution: ExecutionDetail }): ReactNode {
 /** Why it is not moving, or why it ended as it did. */
 function Explanation({ execution }: { execution: ExecutionDetail }): ReactNode {
   const { id, diagnosis, error, failedAt, exitMessage, latestExecutionId, instanceStatus, sendsInDoubt } = execution;
+  const chunk = typeof failedAt?.chunk === "number" && `chunk ${formatCount(failedAt.chunk)}`;
+  const place = [error?.at ?? (failedAt && `step "${failedAt.step}"`), chunk].filter(Boolean).join(", ");
   const inDoubt = sendsInDoubt.map(({ step, key }) => (key === null ? step : `${step}: ${key}`));
-  const place =
-    failedAt && `in step ${failedAt.step}${failedAt.chunk === null ? "" : `, chunk ${formatCount(failedAt.chunk)}`}`;
+  const evidence = [
+    // A plain failure's evidence is its checkpoint, which stands just above.
+    ...(diagnosis?.code === "failed" ? [] : (diagnosis?.evidence ?? [])),
+    { label: "Where", value: place },
+    { label: "Sends in doubt", value: [...new Set(inDoubt)].join(", ") },
+  ].filter(({ value }) => value !== "");
   return (
     <>
       {latestExecutionId !== id && (
@@ -83,21 +89,12 @@ function Explanation({ execution }: { execution: ExecutionDetail }): ReactNode {
           </p>
         </Callout>
       )}
-      {diagnosis && (
-        <DiagnosisNote diagnosis={diagnosis}>
-          {inDoubt.length > 0 && (
-            <Facts>
-              <Fact label="Sends in doubt">
-                <code>{[...new Set(inDoubt)].join(", ")}</code>
-              </Fact>
-            </Facts>
-          )}
-        </DiagnosisNote>
-      )}
-      {(error || exitMessage) && (
-        <Section title={error ? "Error" : "Exit message"} note={place}>
-          {error ? <ErrorDetail error={error} /> : <Empty>{exitMessage}</Empty>}
-        </Section>
+      {diagnosis && <DiagnosisNote diagnosis={diagnosis} error={error} evidence={evidence} />}
+      {!diagnosis && error && <ErrorNote error={error} place={place} />}
+      {!error && exitMessage && !diagnosis?.summary.includes(exitMessage) && (
+        <Callout tone="info">
+          <p className="line-clamp-12 whitespace-pre-wrap">{exitMessage}</p>
+        </Callout>
       )}
     </>
   );

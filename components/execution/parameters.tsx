@@ -33,7 +33,7 @@ export function Parameters({ params }: { params: Parameter[] }): ReactNode {
     <DataTable
       label="Parameters"
       columns={COLUMNS}
-      rows={params}
+      rows={params.toSorted((a, b) => Number(b.identifying) - Number(a.identifying))}
       keyOf={({ name }) => name}
       empty="It has no parameters."
     />

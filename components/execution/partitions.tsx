@@ -24,7 +24,7 @@ const COLUMNS: Column<Partition>[] = [
   {
     header: "Range",
     phone: "title",
-    fill: 24,
+    fill: 36,
     cell: ({ value }) => <Clipped className="font-mono text-label">{JSON.stringify(value)}</Clipped>,
   },
   { header: "Progress", phone: "detail", cell: (partition) => <ProgressCell {...partition} /> },
@@ -40,6 +40,7 @@ const COLUMNS: Column<Partition>[] = [
   { header: "Node", cell: ({ nodeId }) => <NodeLink id={nodeId} /> },
   {
     header: "Error",
+    onlyFor: ({ error }) => error !== null,
     fill: 24,
     phone: "detail",
     cell: ({ error }) => error && <Clipped className="text-bad">{errorLine(error)}</Clipped>,

@@ -7,14 +7,14 @@ import { Chart, type Point } from "../charts/chart.tsx";
 import { ProgressCell } from "../progress/progress-bar.tsx";
 import { paths } from "../shell/paths.ts";
 import { usePreferences } from "../shell/preferences.tsx";
-import { ErrorDetail } from "../status/error-detail.tsx";
+import { ErrorNote } from "../status/error-detail.tsx";
 import { isRunning, RunStatus, signOf } from "../status/status.tsx";
 import { TONE_FILL } from "../status/tone.ts";
 import { type Column, DataTable } from "../table/data-table.tsx";
 import { formatDuration, formatInstant, toMs } from "../time/format.ts";
 import { Duration } from "../time/time.tsx";
 import { formatCompact, formatCount } from "../ui/format.ts";
-import { Columns, Section } from "../ui/layout.tsx";
+import { Columns } from "../ui/layout.tsx";
 import { Link } from "../ui/link.tsx";
 import { ExecutionLink } from "../ui/links.tsx";
 import { Absent, Count, Muted } from "../ui/text.tsx";
@@ -25,10 +25,15 @@ function counter(header: string, name: keyof Counters): Column<Step> {
 }
 
 function SkipCounts({ counters: { readSkips, processSkips, writeSkips } }: Step): ReactNode {
+  const phases = Object.entries({ read: readSkips, process: processSkips, write: writeSkips }).flatMap(
+    ([phase, count]) => (count > 0 ? `${formatCount(count)} in ${phase}` : []),
+  );
   return (
-    <span title={`${readSkips} in read, ${processSkips} in process, ${writeSkips} in write`}>
-      <Count value={readSkips} warn /> <Muted>/</Muted> <Count value={processSkips} warn /> <Muted>/</Muted>{" "}
-      <Count value={writeSkips} warn />
+    <span className="whitespace-normal">
+      <Count value={readSkips + processSkips + writeSkips} warn />{" "}
+      {phases.length > 0 && (
+        <span className="text-label text-muted md:block md:whitespace-nowrap">{phases.join(", ")}</span>
+      )}
     </span>
   );
 }
@@ -84,16 +89,21 @@ function columnsOf(execution: ExecutionDetail, chosen: Step | undefined): Column
         </>
       ),
     },
-    { header: "Progress", cell: (step) => <ProgressCell {...step} /> },
+    { header: "Progress", needs: "laptop", cell: (step) => <ProgressCell {...step} /> },
     counter("Read", "read"),
     counter("Written", "written"),
     counter("Filtered", "filtered"),
-    { header: "Skips r / p / w", align: "right", phone: "labelled", cell: SkipCounts },
+    { header: "Skips", align: "right", phone: "labelled", cell: SkipCounts },
     counter("Retries", "retries"),
     counter("Commits", "commits"),
     counter("Rollbacks", "rollbacks"),
     { header: "Duration", align: "right", phone: "labelled", cell: ({ durationMs }) => <Duration ms={durationMs} /> },
-    { header: "Timeline", phone: "detail", cell: (step) => <Span step={step} execution={execution} /> },
+    {
+      header: "Timeline",
+      needs: "laptop",
+      phone: "detail",
+      cell: (step) => <Span step={step} execution={execution} />,
+    },
   ];
 }
 
@@ -150,11 +160,7 @@ export function Steps({ execution }: { execution: ExecutionDetail }): ReactNode 
         dim={(step) => step.executionId !== id}
         empty="No step has started."
       />
-      {chosen?.error && chosen.name !== failedAt?.step && (
-        <Section title="Step error" note={chosen.name}>
-          <ErrorDetail error={chosen.error} />
-        </Section>
-      )}
+      {chosen?.error && chosen.name !== failedAt?.step && <ErrorNote error={chosen.error} />}
       {chosen?.partitions && <Partitions id={id} step={chosen} />}
       {chosen?.progress && !chosen.partitions && <StepCharts step={chosen} />}
     </div>

@@ -69,7 +69,7 @@ export const executionColumns = {
   name: {
     header: "Job and parameters",
     phone: "title",
-    fill: 30,
+    fill: 34,
     cell: (row) => (
       <span title={`${row.job} ${row.label}`}>
         <RowLink href={paths.execution(row.id)}>
@@ -78,9 +78,10 @@ export const executionColumns = {
       </span>
     ),
   },
-  id: { header: "Id", align: "right", cell: (row) => <code className="text-muted">{row.id}</code> },
+  id: { header: "Id", needs: "laptop", align: "right", cell: (row) => <code className="text-muted">{row.id}</code> },
   attempt: {
     header: "Attempt",
+    needs: "laptop",
     align: "right",
     cell: ({ instanceId, attempt, attempts }) => (
       <Link
@@ -100,26 +101,32 @@ export const executionColumns = {
     ),
   },
   progress: { header: "Progress", phone: "detail", cell: (row) => <ProgressCell {...row} /> },
-  pace: { header: "Pace", fill: 28, cell: (row) => <Pace execution={row} /> },
-  skips: { header: "Skips", align: "right", wide: true, cell: (row) => <Count value={row.skipped} warn /> },
+  pace: { header: "Pace", fill: 24, cell: (row) => <Pace execution={row} /> },
+  // A completed run's status already counts its skips.
+  skips: {
+    header: "Skips",
+    align: "right",
+    onlyFor: ({ status, skipped }) => skipped > 0 && status !== "COMPLETED",
+    cell: (row) => <Count value={row.skipped} warn />,
+  },
   heartbeat: { header: "Heartbeat", align: "right", cell: (row) => <Heartbeat execution={row} /> },
   lastCommit: { header: "Last commit", align: "right", phone: "end", cell: (row) => <Age at={row.lastCommitAt} /> },
   node: {
     header: "Node",
-    wide: true,
+    needs: "monitor",
     cell: (row) => (
-      <div className="max-w-20 truncate">
+      <div className="max-w-28 truncate">
         <NodeLink id={row.nodeId} />
       </div>
     ),
   },
-  started: { header: "Started", cell: (row) => <Timestamp at={row.startedAt} /> },
+  started: { header: "Started", needs: "laptop", cell: (row) => <Timestamp at={row.startedAt} /> },
   duration: { header: "Duration", align: "right", cell: (row) => <Duration ms={row.durationMs} /> },
   startedBy: {
     header: "Started by",
-    wide: true,
+    needs: "desktop",
     cell: (row) => (
-      <div className="max-w-20 truncate">
+      <div title={row.startedBy ?? undefined} className="max-w-24 truncate">
         <StartedBy execution={row} />
       </div>
     ),

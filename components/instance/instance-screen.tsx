@@ -18,7 +18,7 @@ import { type Column, DataTable, RowLink } from "../table/data-table.tsx";
 import { formatCount, plural } from "../ui/format.ts";
 import { Columns, Fact, Facts, Heading, JsonBlock, Section } from "../ui/layout.tsx";
 import { CommaList, InstanceLink, InstanceName } from "../ui/links.tsx";
-import { Absent, Clipped, Muted } from "../ui/text.tsx";
+import { Absent, Muted } from "../ui/text.tsx";
 
 function Range({ progress }: ExecutionSummary): ReactNode {
   if (!progress) return <Absent />;
@@ -42,14 +42,21 @@ const ATTEMPT_COLUMNS: Column<ExecutionSummary>[] = [
       </RowLink>
     ),
   },
-  { header: "Items committed", phone: "detail", fill: 18, cell: Range },
+  { header: "Items committed", phone: "detail", cell: Range },
   {
     header: "Error",
     phone: "detail",
-    fill: 30,
-    cell: ({ exitMessage }) => exitMessage && <Clipped>{exitMessage}</Clipped>,
+    fill: 40,
+    wrap: true,
+    cell: ({ exitMessage }) =>
+      exitMessage && (
+        <p title={exitMessage} className="line-clamp-3">
+          {exitMessage}
+        </p>
+      ),
   },
-  ...pickColumns("node", "started", "duration", "startedBy"),
+  { ...executionColumns.node, needs: "desktop" },
+  ...pickColumns("started", "duration", "startedBy"),
 ];
 
 function Identity({ instance: { key, redo, redoneAs, result } }: { instance: InstanceDetail }): ReactNode {

@@ -34,7 +34,7 @@ const INSTANCE_COLUMNS: Column<ExecutionSummary>[] = [
     fill: 30,
     cell: ({ instanceId, label }) => (
       <RowLink href={paths.instance(instanceId)}>
-        <code>{label}</code> <Muted>instance {instanceId}</Muted>
+        <code className="mr-1">{label}</code> <Muted>instance {instanceId}</Muted>
       </RowLink>
     ),
   },
@@ -72,7 +72,7 @@ function Summary({ job: { lastSuccessAt, medianDurationMs, nextFireAt, definitio
 
 function RunCharts({ job: { runs, medianDurationMs, medianItems } }: { job: JobDetail }): ReactNode {
   const pointsOf = (valueOfRun: (run: Run) => number | null): Point[] =>
-    runs.map((run) => ({
+    runs.toReversed().map((run) => ({
       x: run.id,
       label: `Execution ${run.id}, ${run.status}`,
       tick: String(run.id),
@@ -80,12 +80,13 @@ function RunCharts({ job: { runs, medianDurationMs, medianItems } }: { job: JobD
       tone: signOf(run).tone,
       href: paths.execution(run.id),
     }));
-  const shared = { kind: "bars", per: "Run", note: "newest first", empty: "It has not run yet." } as const;
+  const shared = { kind: "bars", per: "Run", empty: "It has not run yet." } as const;
   return (
     <Columns>
       <Chart
         {...shared}
         title="Duration per run"
+        note={medianDurationMs === null ? undefined : `median ${formatDuration(medianDurationMs)}`}
         points={pointsOf((run) => run.durationMs)}
         series={[{ name: "Duration", tone: "plain" }]}
         format={formatDuration}
@@ -94,6 +95,7 @@ function RunCharts({ job: { runs, medianDurationMs, medianItems } }: { job: JobD
       <Chart
         {...shared}
         title="Items per run"
+        note={medianItems === null ? undefined : `median ${formatCount(medianItems)}`}
         points={pointsOf((run) => run.items)}
         series={[{ name: "Items", tone: "plain" }]}
         format={formatCount}
@@ -168,10 +170,7 @@ export function JobScreen(): ReactNode {
             </div>
             {job.grid.length > 0 && (
               <>
-                <Section
-                  title="Steps by instance"
-                  note="newest first; bars are durations, and a figure counts a restarted step's starts"
-                >
+                <Section title="Steps by instance" note="newest on the right; a figure marks a step that was restarted">
                   <StepGrid job={job} />
                 </Section>
                 <RunCharts job={job} />

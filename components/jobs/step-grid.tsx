@@ -72,7 +72,7 @@ function Cell({
         href={paths.execution(executionId, { step })}
         aria-label={words}
         className={clsx(
-          "-outline-offset-2 relative flex h-8 items-center justify-center hover:bg-rule/60",
+          "-outline-offset-2 relative flex h-8 items-center justify-center max-md:h-11 hover:bg-rule/60",
           sign.tone === "bad" && "bg-bad/15",
           sign.tone === "warn" && "bg-warn/15",
         )}
@@ -88,24 +88,35 @@ function Cell({
   );
 }
 
-/** Steps down, instances across with the newest first, so that a phone shows it without scrolling. */
-export function StepGrid({ job: { steps, grid } }: { job: JobDetail }): ReactNode {
+function scrollToNewest(table: HTMLTableElement | null): void {
+  table?.parentElement?.scrollTo({ left: table.offsetWidth });
+}
+
+/** Steps down, instances across with the newest on the right. */
+export function StepGrid({ job: { steps, grid: newestFirst } }: { job: JobDetail }): ReactNode {
+  const grid = newestFirst.toReversed();
   const longestMs = Math.max(1, ...grid.map(({ durationMs }) => durationMs ?? 0));
   const unused = SLOTS - grid.length;
   return (
     <Scroller label="Steps by instance">
-      <table className="w-full min-w-220 table-fixed">
+      <table ref={scrollToNewest} className="lg:w-full lg:table-fixed">
         <thead>
           <tr className="border-b">
-            <th scope="col" className="w-28 pb-1 text-left align-bottom font-normal text-label text-muted md:w-80">
-              Step <span className="sr-only">by instance</span>
+            <th
+              scope="col"
+              className="sticky left-0 z-10 bg-page pb-1 text-left align-bottom font-normal text-label text-muted lg:w-1/4"
+            >
+              <span aria-hidden className="absolute top-1.5 right-2 max-lg:hidden">
+                bars: up to {formatDuration(longestMs)}
+              </span>
+              Step
             </th>
             {grid.map((instance) => (
-              <th key={instance.instanceId} scope="col" className="p-0">
+              <th key={instance.instanceId} scope="col" className="p-0 max-lg:min-w-11">
                 <InstanceBar instance={instance} longestMs={longestMs} />
               </th>
             ))}
-            {unused > 0 && <td colSpan={unused} />}
+            {unused > 0 && <td colSpan={unused} className="max-lg:hidden" />}
           </tr>
         </thead>
         <tbody>
@@ -114,16 +125,16 @@ export function StepGrid({ job: { steps, grid } }: { job: JobDetail }): ReactNod
               <th
                 scope="row"
                 title={`${name}: ${policyWords(kind, policy)}`}
-                className="truncate pr-2 text-left font-normal"
+                className="sticky left-0 z-10 truncate bg-page pr-2 text-left font-normal max-lg:max-w-32"
               >
-                {name} <span className="text-label text-muted max-md:hidden">{policyWords(kind, policy)}</span>
+                {name} <span className="text-label text-muted max-lg:hidden">{policyWords(kind, policy)}</span>
               </th>
               {grid.map((instance) => (
                 <td key={instance.instanceId} className="border-x p-0">
                   <Cell instance={instance} step={name} cell={instance.cells[index]} />
                 </td>
               ))}
-              {unused > 0 && <td colSpan={unused} />}
+              {unused > 0 && <td colSpan={unused} className="max-lg:hidden" />}
             </tr>
           ))}
         </tbody>

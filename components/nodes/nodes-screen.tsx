@@ -61,7 +61,7 @@ function slotColumn(header: string, kind: keyof NonNullable<NodeView["slots"]>):
   return {
     header,
     align: "right",
-    wide: kind !== "jobs",
+    needs: kind === "jobs" ? undefined : "desktop",
     cell: ({ slots, endedAt }) =>
       slots && !endedAt ? (
         <>
@@ -101,8 +101,8 @@ const COLUMNS: Column<NodeView>[] = [
       </code>
     ),
   },
-  { header: "Role", cell: ({ role }) => role ?? <Absent /> },
-  { header: "Version", cell: ({ version }) => version ?? <Absent /> },
+  { header: "Role", needs: "laptop", cell: ({ role }) => role ?? <Absent /> },
+  { header: "Version", needs: "laptop", cell: ({ version }) => version ?? <Absent /> },
   { header: "Uptime", align: "right", cell: (node) => <Uptime node={node} /> },
   { header: "Heartbeat", align: "right", phone: "labelled", cell: ({ heartbeatAt }) => <Age at={heartbeatAt} /> },
   { header: "Clock skew", align: "right", cell: Skew },

@@ -122,14 +122,16 @@ export function OverviewScreen(): ReactNode {
               <Problems problems={problems} />
             </Section>
             <Section title="Running" note={running.length || undefined}>
-              <DataTable
-                hold
-                label="Running executions"
-                columns={RUNNING_COLUMNS}
-                rows={running}
-                keyOf={({ id }) => id}
-                empty={hasExecutions ? "Nothing is running." : <FirstRun />}
-              />
+              <div className="xl:[--bar-width:9rem]">
+                <DataTable
+                  hold
+                  label="Running executions"
+                  columns={RUNNING_COLUMNS}
+                  rows={running}
+                  keyOf={({ id }) => id}
+                  empty={hasExecutions ? "Nothing is running." : <FirstRun />}
+                />
+              </div>
             </Section>
             <Columns>
               <Section title="Next fires">

@@ -74,9 +74,9 @@ export function ProgressCell({ progress, status }: { progress: Progress | null; 
   return (
     <div className="flex items-center gap-2">
       {progress.total === null ? (
-        <div className="w-16 shrink-0 max-md:hidden" />
+        <div className="w-(--bar-width) shrink-0 max-md:hidden" />
       ) : (
-        <ProgressBar progress={progress} status={status} className="w-16" />
+        <ProgressBar progress={progress} status={status} className="w-(--bar-width)" />
       )}
       <Committed progress={progress} />
     </div>

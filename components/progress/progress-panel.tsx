@@ -19,7 +19,7 @@ export function ProgressPanel({ execution, restarts }: { execution: ExecutionSum
   const ordinal = status === "COMPLETED" ? undefined : stepOrdinal(execution);
   const place = currentStep && status !== "COMPLETED" && (
     <span className="wrap-anywhere">
-      <Muted>{ordinal ?? "step"}</Muted> {currentStep.name}
+      <Muted>{ordinal ? `${ordinal}:` : "step"}</Muted> {currentStep.name}
     </span>
   );
   if (!progress) return place && <p>{place}</p>;

@@ -71,7 +71,7 @@ const TRIGGER_COLUMN: Column<Fire> = {
 
 const COLUMNS: Column<Fire>[] = [
   { header: "Scheduled", phone: "title", cell: ({ scheduledAt }) => <Timestamp at={scheduledAt} /> },
-  { header: "Fired", wide: true, cell: ({ firedAt }) => <Timestamp at={firedAt} /> },
+  { header: "Fired", needs: "desktop", cell: ({ firedAt }) => <Timestamp at={firedAt} /> },
   { header: "Lag", align: "right", cell: ({ lagMs }) => <Duration ms={lagMs} /> },
   {
     header: "Node",
@@ -87,7 +87,7 @@ const COLUMNS: Column<Fire>[] = [
   { header: "Action", unlabelled: true, align: "right", phone: "end", cell: RerunButton },
 ];
 
-export function FireTable({ page, named, empty }: { page: Page<Fire>; named?: boolean; empty: string }): ReactNode {
+export function FireTable({ page, named, empty }: { page: Page<Fire>; named?: boolean; empty: ReactNode }): ReactNode {
   return (
     <>
       <DataTable

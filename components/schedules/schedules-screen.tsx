@@ -74,11 +74,25 @@ function Triggers(): ReactNode {
 }
 
 function Fires(): ReactNode {
-  const [view, setView] = useQueryStates({ outcome: parseAsStringLiteral(OUTCOMES), cursor: parseAsString });
+  const [view, setView] = useQueryStates({
+    job: parseAsString,
+    outcome: parseAsStringLiteral(OUTCOMES),
+    cursor: parseAsString,
+  });
   const fires = useResource("GET /fires", { query: view });
+  const inForce = [view.job && `“${view.job}”`, view.outcome && `outcome ${view.outcome}`].flatMap(
+    (words) => words || [],
+  );
   return (
     <>
       <Toolbar>
+        <SearchBox
+          narrow
+          label="Job or task"
+          placeholder="Job or task, in full"
+          value={view.job ?? ""}
+          onSearch={(job) => setView({ job: job || null, cursor: null })}
+        />
         <Toggles
           all="Any outcome"
           values={OUTCOMES}
@@ -91,7 +105,13 @@ function Fires(): ReactNode {
           <FireTable
             named
             page={page}
-            empty={view.outcome ? `No fire has the outcome ${view.outcome}.` : "Nothing has fired yet."}
+            empty={
+              inForce.length > 0 ? (
+                <NoMatch what="fires" filters={inForce} onClear={() => setView(null)} />
+              ) : (
+                "Nothing has fired yet."
+              )
+            }
           />
         )}
       </Loaded>

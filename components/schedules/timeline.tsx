@@ -11,24 +11,33 @@ import { Empty, Scroller } from "../ui/layout.tsx";
 import { TargetLink, triggerName } from "../ui/links.tsx";
 
 const TIMELINE_REFRESH_MS = 15_000;
+/** Keeps a fire at the end of the range clear of the edge. */
+const MARGIN_MS = HOUR_MS / 2;
 const LABELLED_EVERY_HOURS = 3;
 
 function share(spanMs: number): string {
-  return `${(100 * Math.max(0, spanMs)) / DAY_MS}%`;
+  return `${(100 * Math.max(0, spanMs)) / (DAY_MS + MARGIN_MS)}%`;
 }
 
-/** Each fire is as long as its job usually takes. Past the last one listed, a crowded lane is hatched. */
+function busiestOf(fires: TimelineLane["fires"]): string | undefined {
+  const counts = new Map<string, number>();
+  for (const name of fires.map(({ trigger }) => triggerName(trigger))) counts.set(name, (counts.get(name) ?? 0) + 1);
+  return [...counts].sort(([, a], [, b]) => b - a)[0]?.[0];
+}
+
+/** Each fire is as long as its job usually takes. A trigger with too many to list goes on as hatching. */
 function Lane({ lane: { fires, capped, medianDurationMs } }: { lane: TimelineLane }): ReactNode {
   const { nowMs } = useSnapshot();
   const { zone } = usePreferences();
-  const last = fires.at(-1);
+  const busiest = busiestOf(fires);
+  const last = fires.findLast(({ trigger }) => triggerName(trigger) === busiest);
   return (
     <>
       {fires.map(({ trigger, at }) => (
         <span
           key={`${triggerName(trigger)} ${at}`}
           title={`${triggerName(trigger)}: ${formatInstant(at, zone)}`}
-          className="absolute top-2 h-4 min-w-0.5 bg-ink"
+          className="absolute top-2 z-10 h-4 min-w-0.5 bg-muted"
           style={{ left: share(toMs(at) - nowMs), width: share(medianDurationMs ?? 0) }}
         />
       ))}

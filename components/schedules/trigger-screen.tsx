@@ -13,6 +13,7 @@ import { paths } from "../shell/paths.ts";
 import { usePreferences } from "../shell/preferences.tsx";
 import { useSegment } from "../shell/route-params.ts";
 import { Screen } from "../shell/screen.tsx";
+import { Callout } from "../status/callout.tsx";
 import { DiagnosisNote } from "../status/diagnosis.tsx";
 import { useCursor } from "../table/pager.tsx";
 import { formatDuration, formatInstant, toMs } from "../time/format.ts";
@@ -81,7 +82,7 @@ function Definition({ trigger }: { trigger: TriggerDetail }): ReactNode {
         <Timestamp at={trigger.nextFireAt} absent="none" />
       </Fact>
       <Fact label="On a misfire">
-        {misfire.policy} <Muted>{misfire.words}</Muted>
+        {misfire.words} <code className="text-muted">{misfire.policy}</code>
       </Fact>
       {definition?.overlap && <Fact label="On an overlap">{definition.overlap}</Fact>}
       {calendar && (
@@ -99,12 +100,11 @@ function Definition({ trigger }: { trigger: TriggerDetail }): ReactNode {
 function LagChart({ fires }: { fires: Fire[] }): ReactNode {
   const { zone } = usePreferences();
   const points = fires
-    .filter(({ cause }) => cause === "schedule")
+    .filter(({ cause, attempt }) => cause === "schedule" && attempt === 1)
     .toSorted((a, b) => toMs(a.scheduledAt) - toMs(b.scheduledAt))
-    .map(({ id, scheduledAt, lagMs }) => ({
-      x: id,
+    .map(({ scheduledAt, lagMs }) => ({
+      x: toMs(scheduledAt),
       label: formatInstant(scheduledAt, zone),
-      tick: formatInstant(scheduledAt, zone, "MM-dd HH:mm"),
       values: [lagMs],
     }));
   return (
@@ -112,9 +112,9 @@ function LagChart({ fires }: { fires: Fire[] }): ReactNode {
       title="Lag"
       note="from the slot to the fire"
       per="Slot"
-      kind="bars"
+      kind="line"
       points={points}
-      series={[{ name: "Lag", tone: "plain" }]}
+      series={[{ name: "Lag", tone: "muted" }]}
       format={formatDuration}
       empty="The schedule has not fired yet."
     />
@@ -125,38 +125,43 @@ export function TriggerScreen(): ReactNode {
   const key = { group: useSegment("group"), name: useSegment("name") };
   const resource = useResource("GET /triggers/{group}/{name}", { params: key });
   const fires = useResource("GET /fires", { query: { ...key, limit: FIRES_PER_PAGE, cursor: useCursor() } });
+  const onlyHistory = resource.error?.status === 404 && Boolean(fires.data?.items.length);
   const title = triggerName(key);
   return (
     <Screen section="Schedules" crumbs={[{ label: "Schedules", href: paths.schedules() }, { label: title }]}>
-      {!resource.data && <Heading title={title} />}
-      <Loaded from={resource} rows={10}>
-        {(trigger) => (
-          <>
-            <Heading title={title} actions={<Actions trigger={trigger} />}>
-              <b role="status" aria-label="State">
-                <TriggerState trigger={trigger} />
-              </b>
-            </Heading>
-            {trigger.description && <p className="wrap-anywhere -mt-3 text-muted">{trigger.description}</p>}
-            {trigger.diagnosis && <DiagnosisNote diagnosis={trigger.diagnosis} />}
-            <Columns>
-              <Section title="Definition">
-                <Definition trigger={trigger} />
-              </Section>
-              <Section title="Next fires" note={trigger.pause && "once it is resumed"}>
-                <UpcomingFires fires={trigger.upcoming} zone={trigger.schedule.zone} />
-              </Section>
-            </Columns>
-          </>
-        )}
-      </Loaded>
+      {(!resource.data || resource.error?.status === 404) && <Heading title={title} />}
+      {onlyHistory ? (
+        <Callout tone="info">This was a one-off event, or a trigger that has been deleted. Its fires remain.</Callout>
+      ) : (
+        <Loaded from={resource} rows={10}>
+          {(trigger) => (
+            <>
+              <Heading title={title} actions={<Actions trigger={trigger} />}>
+                <b role="status" aria-label="State">
+                  <TriggerState trigger={trigger} />
+                </b>
+              </Heading>
+              {trigger.description && <p className="wrap-anywhere -mt-3 text-muted">{trigger.description}</p>}
+              {trigger.diagnosis && <DiagnosisNote diagnosis={trigger.diagnosis} />}
+              <Columns>
+                <Section title="Definition">
+                  <Definition trigger={trigger} />
+                </Section>
+                <Section title="Next fires" note={trigger.pause && "once it is resumed"}>
+                  <UpcomingFires fires={trigger.upcoming} zone={trigger.schedule.zone} />
+                </Section>
+              </Columns>
+            </>
+          )}
+        </Loaded>
+      )}
       <Loaded from={fires}>
         {(page) => (
           <>
             <Section title="Recent fires">
               <FireTable page={page} empty="It has not fired yet." />
             </Section>
-            {page.items.length > 0 && <LagChart fires={page.items} />}
+            {resource.data && page.items.length > 1 && <LagChart fires={page.items} />}
           </>
         )}
       </Loaded>

@@ -80,18 +80,18 @@ const COLUMNS: Column<TriggerSummary>[] = [
   {
     header: "Trigger",
     phone: "title",
-    fill: 15,
+    fill: 14,
     cell: (trigger) => (
       <span title={triggerName(trigger)}>
         <RowLink href={paths.trigger(trigger)}>{triggerName(trigger)}</RowLink>
       </span>
     ),
   },
-  { header: "Runs", fill: 13, cell: ({ target }) => <TargetLink target={target} /> },
+  { header: "Runs", needs: "laptop", fill: 12, cell: ({ target }) => <TargetLink target={target} /> },
   {
     header: "Schedule",
     phone: "detail",
-    fill: 22,
+    fill: 25,
     cell: ({ schedule: { words, expression, zone } }) => (
       <div className="max-md:max-w-56 md:py-1">
         <Clipped>{words}</Clipped>
@@ -107,10 +107,14 @@ const COLUMNS: Column<TriggerSummary>[] = [
     phone: "end",
     cell: ({ nextFireAt, state }) => <Age at={state.startsWith("PAUSED") ? null : nextFireAt} />,
   },
-  { header: "Last 20 fires", cell: (trigger) => <FireTicks trigger={trigger} /> },
+  { header: "Last 20 fires", needs: "laptop", cell: (trigger) => <FireTicks trigger={trigger} /> },
   { header: "Last fire", cell: ({ fires: [last] }) => (last ? <FireOutcome {...last} /> : <Absent />) },
-  { header: "Job outcome", cell: ({ fires: [last] }) => <JobOutcome execution={last?.execution ?? null} /> },
-  { header: "Misfire", wide: true, cell: ({ misfire }) => <span title={misfire.words}>{misfire.policy}</span> },
+  {
+    header: "Job outcome",
+    phone: "title",
+    cell: ({ fires: [last] }) => <JobOutcome execution={last?.execution ?? null} />,
+  },
+  { header: "Misfire", needs: "desktop", cell: ({ misfire }) => <span title={misfire.words}>{misfire.policy}</span> },
   {
     header: "Actions",
     unlabelled: true,

@@ -1,4 +1,4 @@
-import { Check, Globe, SunMoon } from "lucide-react";
+import { Check, Globe, Moon, Sun } from "lucide-react";
 import { useTheme } from "next-themes";
 import { DropdownMenu } from "radix-ui";
 import { type ReactNode, useState } from "react";
@@ -58,7 +58,8 @@ export function ThemeMenu(): ReactNode {
     <Menu
       button={
         <Button look="quiet" aria-label="Theme">
-          <SunMoon />
+          <Sun className="in-data-[theme=dark]:hidden" />
+          <Moon className="not-in-data-[theme=dark]:hidden" />
         </Button>
       }
     >

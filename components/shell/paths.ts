@@ -14,7 +14,7 @@ export const paths = {
     `/executions${queryString(filters)}`,
   execution: (id: number, view?: { tab?: string | undefined; step?: string }) =>
     `/executions/${id}${queryString(view)}`,
-  schedules: (filters?: { tab?: string; q?: string }) => `/schedules${queryString(filters)}`,
+  schedules: (filters?: { tab?: string; job?: string }) => `/schedules${queryString(filters)}`,
   trigger: ({ group, name }: TriggerKey) => `/schedules/${segment(group)}/${segment(name)}`,
   calendars: () => "/schedules/calendars",
   nodes: (node?: string | null) => `/nodes${queryString({ node })}`,

@@ -1,11 +1,12 @@
 import type { ReactNode } from "react";
-import type { Diagnosis, Ref } from "../../server/http/api-types.ts";
+import type { Diagnosis, ErrorView, Ref } from "../../server/http/api-types.ts";
 import { pathOf } from "../shell/paths.ts";
 import { buttonClass } from "../ui/button.tsx";
 import { CopyButton } from "../ui/copy.tsx";
 import { Fact, Facts } from "../ui/layout.tsx";
 import { Link } from "../ui/link.tsx";
 import { Callout } from "./callout.tsx";
+import { errorLine, errorTrace, FoldedTrace } from "./error-detail.tsx";
 
 function nameOf(ref: Ref): string {
   if (ref.kind === "execution") return ref.tab ?? `execution ${ref.id}`;
@@ -20,10 +21,20 @@ export function OpenLink({ to }: { to: Ref }): ReactNode {
   );
 }
 
-/** The server's sentence, its evidence and one next step. `children` is further detail. */
-export function DiagnosisNote({ diagnosis, children }: { diagnosis: Diagnosis; children?: ReactNode }): ReactNode {
-  const { tone, summary, evidence, next } = diagnosis;
-  const details = [summary, ...evidence.map(({ label, value }) => `${label}: ${value}`)].join("\n");
+interface DiagnosisNoteProps {
+  diagnosis: Diagnosis;
+  /** The error that it speaks of. */
+  error?: ErrorView | null;
+  /** In place of the server's. */
+  evidence?: Diagnosis["evidence"];
+}
+
+/** The server's sentence, its evidence and one next step. */
+export function DiagnosisNote({ diagnosis, error, evidence = diagnosis.evidence }: DiagnosisNoteProps): ReactNode {
+  const { tone, summary, next } = diagnosis;
+  const details = [summary, ...evidence.map(({ label, value }) => `${label}: ${value}`), error && errorTrace(error)]
+    .filter(Boolean)
+    .join("\n");
   return (
     <section aria-label="Diagnosis">
       <Callout
@@ -31,11 +42,12 @@ export function DiagnosisNote({ diagnosis, children }: { diagnosis: Diagnosis; c
         actions={
           <>
             {next.link && <OpenLink to={next.link} />}
-            {evidence.length > 0 && <CopyButton text={details}>Copy details</CopyButton>}
+            {(error || evidence.length > 0) && <CopyButton text={details}>Copy details</CopyButton>}
           </>
         }
       >
         <p className="font-semibold">{summary}</p>
+        {error && !summary.includes(error.message) && <code className="whitespace-pre-wrap">{errorLine(error)}</code>}
         {evidence.length > 0 && (
           <Facts>
             {evidence.map(({ label, value }) => (
@@ -48,7 +60,7 @@ export function DiagnosisNote({ diagnosis, children }: { diagnosis: Diagnosis; c
         <Facts>
           <Fact label="Next">{next.text}</Fact>
         </Facts>
-        {children}
+        {error && <FoldedTrace error={error} />}
       </Callout>
     </section>
   );

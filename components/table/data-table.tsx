@@ -16,8 +16,10 @@ export interface Column<Row> {
   /** Takes this share of the table's width, in percent, and clips what does not fit. */
   fill?: number;
   wrap?: boolean;
-  /** Left out of windows narrower than a laptop's. */
-  wide?: boolean;
+  /** The narrowest window that has room for it. */
+  needs?: "laptop" | "desktop" | "monitor";
+  /** It is left out unless this holds for some row. */
+  onlyFor?(row: Row): boolean;
   /** Its place in a phone's two-line row. Without one it is left out there. */
   phone?: "title" | "detail" | "labelled" | "end";
   sortBy?(row: Row): string | number | null;
@@ -72,8 +74,8 @@ function useHeldRows<Row>(
   return { ...holdRows(held && seen.rows.length > 0 ? seen.rows : latest, latest, keyOf), release };
 }
 
-function layoutOf<Row>({ align, fill, wrap, wide }: Column<Row>): Record<string, unknown> {
-  return { "data-align": align, "data-fill": fill, "data-wrap": wrap, "data-wide": wide };
+function layoutOf<Row>({ align, fill, wrap, needs }: Column<Row>): Record<string, unknown> {
+  return { "data-align": align, "data-fill": fill, "data-wrap": wrap, "data-needs": needs };
 }
 
 function Header<Row>({ column, sorting }: { column: Column<Row>; sorting?: Sorting | undefined }): ReactNode {
@@ -114,15 +116,17 @@ function Select({ label, keys, selection }: { label: string; keys: string[]; sel
 }
 
 export function DataTable<Row>(props: DataTableProps<Row>): ReactNode {
-  const { label, columns, empty, dim, sorting, selection, hold = false, toolbar } = props;
+  const { label, empty, dim, sorting, selection, hold = false, toolbar } = props;
   const keyOf = (row: Row): string => String(props.keyOf(row));
   const [pointed, setPointed] = useState(false);
-  const latest = sorting ? sorting.sort(props.rows, columns) : props.rows;
+  const latest = sorting ? sorting.sort(props.rows, props.columns) : props.rows;
   const { rows, gone, waiting, release } = useHeldRows(
     latest,
     keyOf,
     hold && (pointed || Boolean(selection?.keys.size)),
   );
+
+  const columns = props.columns.filter(({ onlyFor }) => !onlyFor || rows.some(onlyFor));
 
   if (rows.length === 0) return typeof empty === "string" ? <Empty>{empty}</Empty> : empty;
   return (

@@ -21,8 +21,11 @@ export interface ButtonProps extends ComponentProps<"button"> {
 export function buttonClass(look: keyof typeof LOOKS = "plain", small = false): string {
   return clsx(
     "inline-flex shrink-0 items-center justify-center gap-1.5 whitespace-nowrap rounded-sm border align-middle",
-    "max-md:h-11 max-md:min-w-11 [&>svg]:size-3.5 [&>svg]:shrink-0",
-    small ? "h-6 px-2 text-label" : "h-7",
+    "max-md:min-w-11 [&>svg]:size-3.5 [&>svg]:shrink-0",
+    // On a phone a small button is drawn 32 px high, and its ::after makes the target 44 px.
+    small
+      ? "relative h-6 px-2 text-label max-md:h-8 max-md:px-3 max-md:after:absolute max-md:after:-inset-y-1.75 max-md:after:inset-x-0"
+      : "h-7 max-md:h-11",
     !small && (look === "quiet" ? "px-2" : "px-3"),
     LOOKS[look],
   );

@@ -45,7 +45,9 @@ export function Heading({ title, children, actions }: HeadingProps): ReactNode {
         <h1 className="wrap-anywhere min-w-0 font-semibold text-title">{title}</h1>
         {children}
       </div>
-      {actions && <div className="flex flex-wrap items-center gap-2">{actions}</div>}
+      {actions && (
+        <div className="flex min-h-7 flex-wrap items-center gap-2 max-md:basis-full max-md:*:grow">{actions}</div>
+      )}
     </div>
   );
 }
@@ -112,7 +114,7 @@ export function Empty({ children }: { children: ReactNode }): ReactNode {
 /** A list's title, with its filters and actions on the same line. */
 export function ListHeading({ title, children }: { title: string; children?: ReactNode }): ReactNode {
   return (
-    <div className="flex flex-wrap items-center gap-2 md:justify-end">
+    <div className="flex flex-wrap items-center gap-2 max-md:*:grow md:justify-end">
       <h1 className="mr-auto pr-4 font-semibold text-title max-md:basis-full">{title}</h1>
       {children}
     </div>

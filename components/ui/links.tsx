@@ -12,13 +12,13 @@ export function TriggerLink({ trigger }: { trigger: TriggerKey }): ReactNode {
   return <Link href={paths.trigger(trigger)}>{triggerName(trigger)}</Link>;
 }
 
-/** A task has no page of its own. */
+/** A task has no page of its own, so it leads to its fires. */
 export function TargetLink({ target: { kind, name } }: { target: Fire["target"] }): ReactNode {
   return kind === "job" ? (
     <Link href={paths.job(name)}>{name}</Link>
   ) : (
     <>
-      {name} <Muted>task</Muted>
+      <Link href={paths.schedules({ tab: "fires", job: name })}>{name}</Link> <Muted>task</Muted>
     </>
   );
 }

@@ -49,13 +49,18 @@ export function SearchBox({
   });
   const open = box.isOpen && choices.length > 0;
   return (
-    <div className={clsx("relative min-w-0 flex-1", narrow ? "basis-36 md:max-w-56" : "basis-64 md:max-w-xl")}>
+    <div
+      className={clsx(
+        "relative min-w-0 flex-1",
+        narrow ? "basis-36 max-md:first:basis-full md:max-w-56" : "basis-64 md:max-w-xl",
+      )}
+    >
       <Search className="-translate-y-1/2 pointer-events-none absolute top-1/2 left-2 size-3.5 text-muted" />
       <input
         data-search={secondary ? undefined : ""}
         autoCapitalize="none"
         spellCheck={false}
-        className="input peer px-7"
+        className="input peer pl-7 md:pr-7"
         {...box.getInputProps({
           "aria-label": label,
           "aria-expanded": open,

@@ -22,7 +22,7 @@ export function ExportLink({ href, small }: { href: string; small?: boolean }): 
 
 /** Controls above a tab's table. */
 export function Toolbar({ children }: { children: ReactNode }): ReactNode {
-  return <div className="flex flex-wrap items-center gap-2 border-b py-2">{children}</div>;
+  return <div className="flex flex-wrap items-center gap-x-2 gap-y-3 border-b py-2">{children}</div>;
 }
 
 interface TogglesProps<Value extends string> {

@@ -1,0 +1,3 @@
+import { defineConfig } from "tidemark";
+
+export default defineConfig({});
