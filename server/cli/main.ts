@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { Command, Option } from "commander";
 import { packageVersion } from "../../lib/package.ts";
 import { reportFailure } from "./failure.ts";
@@ -33,6 +34,10 @@ const program: Command = new Command("tidemark")
   .configureHelp({ showGlobalOptions: true })
   // Before the command's own options are read, since TIDEMARK_PORT and the like may be in the file.
   .hook("preSubcommand", () => loadEnvironment(program.opts().config));
+
+// Rows that are read ahead live just long enough to reach the old generation, which V8 would let grow to four times
+// its live size before collecting it. Twice costs a few percent of CPU, and keeps a long job's memory near its start.
+setFlagsFromString("--heap-growing-percent=100");
 
 // A reader that has gone, such as `head` or a closed terminal, must not end a job or skip its clean-up.
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
