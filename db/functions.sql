@@ -1,4 +1,10 @@
--- The fence. These definitions are applied again after any migration, so a change here needs a new migration.
+-- What Drizzle cannot describe. It is applied again after any migration, so a change here needs a new migration.
+
+-- Each fire leaves a dead entry at the head of the due index. By default a vacuum would wait for a fifth of the table.
+alter table "$schema".qrtz_triggers
+  set (autovacuum_vacuum_scale_factor = 0.01, autovacuum_vacuum_threshold = 5000, vacuum_index_cleanup = on);
+
+-- The fence.
 -- Every check raises: in a pipelined transaction, a statement that merely matches no row would let the rest commit.
 --   TM001  the node has been given up for dead
 --   TM002  the step is not this node's, or its version has moved

@@ -4,7 +4,7 @@ import { TidemarkError } from "../lib/errors.ts";
 import { durationMs, parseOptions, suggestion } from "../lib/options.ts";
 import { type AnyJob, isJob } from "./batch/job.ts";
 import { type ConsoleOptions, consoleOptions } from "./insight/config.ts";
-import { type SchedulerOptions, schedulerOptions } from "./scheduler/config.ts";
+import { checkSchedulerConfig, type SchedulerOptions, schedulerOptions } from "./scheduler/config.ts";
 
 const slots = z.int().min(1).max(100_000);
 
@@ -21,7 +21,9 @@ const workerOptions = z.strictObject({
   heartbeatMs: z.int().min(20).max(60_000).default(500),
 });
 
-export interface ConfigOptions extends SchedulerOptions, ConsoleOptions {
+export interface ConfigOptions<Targets extends readonly unknown[] = readonly unknown[]>
+  extends SchedulerOptions<Targets>,
+    ConsoleOptions {
   jobs?: readonly AnyJob[];
   database?: DatabaseOptions;
   worker?: z.input<typeof workerOptions>;
@@ -40,13 +42,14 @@ const BRAND = Symbol.for("tidemark.config");
 export type Config = z.output<typeof configOptions>;
 
 /** Checks a project's definitions and settings. An unknown option is an error. */
-export function defineConfig(options: ConfigOptions): Config {
+export function defineConfig<const Targets extends readonly unknown[]>(options: ConfigOptions<Targets>): Config {
   const config = parseOptions(configOptions, options, "The config");
   const names = config.jobs.map((job) => job.name);
   const repeated = names.find((name, index) => names.indexOf(name) !== index);
   if (repeated !== undefined) {
     throw new TidemarkError("invalid", "INVALID_OPTION", `The config has two jobs named "${repeated}". Rename one.`);
   }
+  checkSchedulerConfig(config);
   return Object.defineProperty(config, BRAND, { value: true });
 }
 

@@ -12,7 +12,7 @@ export interface StoredExecution extends ExecutionFacts {
 }
 
 /** Whether a takeover or a hand-over queued this execution. */
-export function isAutomatic({ startedBy }: StoredExecution): boolean {
+export function isAutomatic({ startedBy }: { startedBy: string }): boolean {
   return startedBy === "takeover" || startedBy === "handover";
 }
 

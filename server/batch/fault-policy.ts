@@ -3,13 +3,14 @@ import { NODE_DEAD, TRANSACTION_ENDED } from "../../db/fence.ts";
 import { codeOf, isTidemarkError } from "../../lib/errors.ts";
 import { matchesError, retryDelayMs } from "../../lib/retry.ts";
 import type { RunningStep } from "./running-step.ts";
-import { OutOfStep } from "./step-fence.ts";
+import { OutOfStep, ROLLED_BACK } from "./step-fence.ts";
 import type { ChunkSettings } from "./step-options.ts";
 
 /** Faults of the program or of the machine, and verdicts already reached. No `when` can skip or retry them. */
 const FATAL_CODES = new Set<string | undefined>([
   NODE_DEAD,
   TRANSACTION_ENDED,
+  ROLLED_BACK,
   "STOPPED",
   "SKIP_LIMIT_EXCEEDED",
   "INVALID_SEND_KEY",

@@ -5,7 +5,7 @@ import type { Store } from "../../db/store.ts";
 import { Alarm } from "../../lib/alarm.ts";
 import type { Json } from "../../lib/json.ts";
 import type { StoredError } from "../../lib/stored-error.ts";
-import { unknownExecution } from "./execution-facts.ts";
+import { isAutomatic, unknownExecution } from "./execution-facts.ts";
 import { isRunning } from "./rules.ts";
 
 export interface Outcome<Result = Json> {
@@ -19,7 +19,7 @@ export interface Outcome<Result = Json> {
   error: StoredError | undefined;
 }
 
-export async function readOutcome({ sql, s }: Store, executionId: number): Promise<Outcome> {
+async function readOutcome({ sql, s }: Store, executionId: number): Promise<Outcome> {
   const [row] = await sql`
     select job_instance_id::float8 as instance_id, status, exit_message, error,
       case when status = 'COMPLETED' then result::text end as result
@@ -38,16 +38,44 @@ export async function readOutcome({ sql, s }: Store, executionId: number): Promi
   };
 }
 
-const POLL_MS = 250;
+const POLL_MS = 100;
 
-/** Resolves once the execution has ended. */
-export async function awaitOutcome(database: Database, executionId: number, signal?: AbortSignal): Promise<Outcome> {
+/** The execution that a takeover or a hand-over queued to go on from this one. It commits with this one's end. */
+async function successorOf({ sql, s }: Store, { executionId, instanceId }: Outcome): Promise<number | undefined> {
+  const [next] = await sql<{ id: number; startedBy: string }[]>`
+    select job_execution_id::float8 as id, started_by as "startedBy"
+    from ${s}.batch_job_execution join ${s}.tidemark_execution using (job_execution_id)
+    where job_instance_id = ${instanceId} and job_execution_id > ${executionId} order by job_execution_id limit 1`;
+  return next && isAutomatic(next) ? next.id : undefined;
+}
+
+export interface Following {
+  signal?: AbortSignal | undefined;
+  /** Called at each look that finds it running. */
+  whileRunning?: (outcome: Outcome) => Promise<void>;
+}
+
+/** Resolves once the execution has ended, or the last one that went on from it by itself. */
+export async function awaitOutcome(
+  database: Database,
+  executionId: number,
+  { signal, whileRunning }: Following = {},
+): Promise<Outcome> {
   const alarm = new Alarm();
+  let current = executionId;
+  const look = async (): Promise<Outcome | undefined> => {
+    const outcome = await readOutcome(database, current);
+    if (isRunning(outcome.status)) return whileRunning?.(outcome).then(() => undefined);
+    const next = outcome.status === "COMPLETED" ? undefined : await successorOf(database, outcome);
+    if (next === undefined) return outcome;
+    current = next;
+    return look();
+  };
   const stopListening = database.notifications.on("ended", alarm.ring);
   try {
     for (;;) {
-      const outcome = await throughOutage(signal, () => readOutcome(database, executionId));
-      if (!isRunning(outcome.status)) return outcome;
+      const outcome = await throughOutage(signal, look);
+      if (outcome) return outcome;
       await alarm.wait(POLL_MS);
     }
   } finally {

@@ -1,12 +1,12 @@
 import type { PendingQuery, ReservedSql, Row, TransactionSql } from "postgres";
 import { isConnectionError } from "../../db/connection.ts";
-import { asMember, batchAsMember, endSessions, NODE_DEAD, STEP_MOVED } from "../../db/fence.ts";
+import { asMember, batchAsMember, endSessions, NODE_DEAD, STEP_MOVED, TRANSACTION_ENDED } from "../../db/fence.ts";
 import { throughOutage } from "../../db/outage.ts";
 import type { StepContext } from "../../db/schema/batch.ts";
 import type { BatchStatus } from "../../db/schema/spring-batch.ts";
 import { type Store, storeOn } from "../../db/store.ts";
 import { untilAborted } from "../../lib/abort.ts";
-import { causeChain, codeOf } from "../../lib/errors.ts";
+import { causeChain, codeOf, TidemarkError } from "../../lib/errors.ts";
 import type { Run } from "./engine.ts";
 import { isRunning } from "./rules.ts";
 import { contextText, type StoredStep, selectSteps, toStoredSteps } from "./step-rows.ts";
@@ -35,6 +35,14 @@ export class OutOfStep extends Error {
   constructor(cause: unknown) {
     super("The connection to the database was lost", { cause });
   }
+}
+
+export const ROLLED_BACK = "TRANSACTION_ROLLED_BACK";
+
+function endedEarly(): TidemarkError {
+  const message =
+    "The transaction was rolled back before Tidemark could commit it. Do not send COMMIT or ROLLBACK on it; throw to undo all of it, or use sql.savepoint() to undo a part.";
+  return new TidemarkError("invalid", TRANSACTION_ENDED, message);
 }
 
 /** Commits that may be on their way at once. */
@@ -140,13 +148,13 @@ export class StepFence {
   /** For work that needs its own answers. It returns the change, and any statements to send with the fence. */
   async transact(work: (store: Store<TransactionSql>) => Promise<[StepChange, Statements?]>): Promise<void> {
     this.#signal.throwIfAborted();
-    let thrownByWork: { error: unknown } | undefined;
+    let thrownByWork = false;
     let closing: Promise<Row[][]> | undefined;
     try {
       const change = await asMember(this.#run.engine.database.work, this.#member, async (store) => {
         const [change, statements] = await untilAborted(this.#signal, work(store)).catch(async (error: unknown) => {
           if (await lostConnection(store.sql, error)) throw new OutOfStep(error);
-          thrownByWork = { error };
+          thrownByWork = true;
           throw error;
         });
         // Not awaited, so that COMMIT shares its round trip. If it fails, the server turns COMMIT into ROLLBACK.
@@ -156,11 +164,14 @@ export class StepFence {
       });
       this.#committed(this.#version, change, (await closing)?.at(-1));
     } catch (error) {
-      if (thrownByWork && codeOf(error) !== NODE_DEAD)
-        throw codeOf(thrownByWork.error) === "25P02" ? error : thrownByWork.error;
-      const fenceError =
-        codeOf(error) === "TRANSACTION_ROLLED_BACK" && (await closing?.then(undefined, (e: unknown) => e));
-      throw this.#classify(fenceError instanceof Error ? fenceError : error);
+      if (codeOf(error) === ROLLED_BACK) {
+        // The driver says so when the fence has failed, and when user code has called sql.rollback().
+        const fenceError = await closing?.then(undefined, (failure: unknown) => failure);
+        throw fenceError instanceof Error && codeOf(fenceError) !== ROLLED_BACK
+          ? this.#classify(fenceError)
+          : endedEarly();
+      }
+      throw thrownByWork && codeOf(error) !== NODE_DEAD ? error : this.#classify(error);
     }
   }
 

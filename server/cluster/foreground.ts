@@ -1,15 +1,12 @@
 import type { Database } from "../../db/database.ts";
-import { throughOutage } from "../../db/outage.ts";
 import type { BatchStatus } from "../../db/schema/spring-batch.ts";
 import { Alarm } from "../../lib/alarm.ts";
 import { isTidemarkError, TidemarkError } from "../../lib/errors.ts";
 import type { Logger } from "../../lib/logger.ts";
-import { findExecution, isAutomatic, type StoredExecution } from "../batch/execution-facts.ts";
 import type { AnyJob } from "../batch/job.ts";
 import { type LaunchPlan, latestExecutionFor } from "../batch/launch.ts";
-import { type Outcome, readOutcome } from "../batch/outcome.ts";
+import { awaitOutcome, type Outcome } from "../batch/outcome.ts";
 import { reserveExecution } from "../batch/queue.ts";
-import { isRunning } from "../batch/rules.ts";
 import type { Config } from "../config.ts";
 import {
   type LaunchRequest,
@@ -21,7 +18,7 @@ import {
 import type { Actor, OperationContext } from "../operations/perform.ts";
 import { type Node, startNode } from "./node.ts";
 
-const POLL_MS = 100;
+const POLL_MS = 50;
 
 export interface ForegroundOptions extends Omit<LaunchRequest, "job"> {
   job: AnyJob;
@@ -49,7 +46,7 @@ async function awaitVerdict(database: Database, plan: LaunchPlan, stopSignal: Ab
       select beat, takeover_problem from ${s}.tidemark_node where id = ${holder} and settled_at is null`;
     firstBeat ??= node?.beat;
     if (!node || node.beat !== firstBeat || node.takeover_problem) return;
-    await alarm.wait(POLL_MS / 2);
+    await alarm.wait(POLL_MS);
   }
 }
 
@@ -59,45 +56,18 @@ async function askToStop(context: OperationContext, id: number): Promise<void> {
   });
 }
 
-/** Follows the instance to its end, through any takeover of this node. */
-async function follow(
-  context: OperationContext,
-  node: Node,
-  first: { executionId: number; instanceId: number },
-  options: ForegroundOptions,
-): Promise<Outcome> {
-  const { database } = context;
-  const { instanceId } = first;
-  let { executionId } = first;
-  const alarm = new Alarm();
-  const stopListening = database.notifications.on("ended", alarm.ring);
-  options.stopSignal?.addEventListener("abort", alarm.ring);
-
-  const look = async (): Promise<Outcome | undefined> => {
-    const outcome = await readOutcome(database, executionId);
-    if (isRunning(outcome.status)) {
-      if (options.stopSignal?.aborted && outcome.status !== "STOPPING") await askToStop(context, executionId);
+/** Keeps the instance on this node, through a takeover of this node too, and passes a stop on. */
+function follow(context: OperationContext, node: Node, first: number, options: ForegroundOptions): Promise<Outcome> {
+  let announced = first;
+  return awaitOutcome(context.database, first, {
+    async whileRunning({ executionId, instanceId, status }) {
+      if (executionId !== announced) options.onLaunched?.({ executionId, instanceId, status });
+      announced = executionId;
+      if (options.stopSignal?.aborted && status !== "STOPPING") await askToStop(context, executionId);
       // A reservation lapses with the id that it was made for.
-      if (outcome.status === "STARTING" && (await reserveExecution(database, executionId, node.id))) node.wake();
-      return undefined;
-    }
-    const latest = (await findExecution(database, { instanceId })) as StoredExecution;
-    if (latest.id === executionId || !isAutomatic(latest)) return outcome;
-    executionId = latest.id;
-    options.onLaunched?.({ executionId, instanceId, status: latest.status });
-    alarm.ring();
-    return undefined;
-  };
-
-  try {
-    for (;;) {
-      const outcome = await throughOutage(undefined, look);
-      if (outcome) return outcome;
-      await alarm.wait(POLL_MS);
-    }
-  } finally {
-    stopListening();
-  }
+      if (status === "STARTING" && (await reserveExecution(context.database, executionId, node.id))) node.wake();
+    },
+  });
 }
 
 /**
@@ -120,7 +90,7 @@ export async function runInForeground(options: ForegroundOptions): Promise<Outco
       : await restartExecution(context, { ...request, id: restartOf as number });
     node.wake();
     options.onLaunched?.(launched);
-    return await follow(context, node, launched, options);
+    return await follow(context, node, launched.executionId, options);
   } finally {
     await node.stop();
   }

@@ -29,6 +29,7 @@ const timeouts = new Map<number, NodeJS.Timeout>();
 const expiring = new Set<Promise<unknown>>();
 const takingOver = new Set<string>();
 let id = newNodeId(registration.host);
+let formerId: string | undefined;
 let everJoined = false;
 let draining = false;
 
@@ -69,7 +70,7 @@ async function live(heartbeat: Heartbeat): Promise<void> {
   while (!leaving.signal.aborted) {
     let nodes: UnsettledNode[];
     try {
-      if (!joined) await register(pool, id, registration, draining);
+      if (!joined) await register(pool, registration, { id, formerId, draining });
       nodes = await heartbeat.beat();
     } catch (error) {
       if (!everJoined) return tell({ type: "unreachable", reason: (error as Error).message || `${codeOf(error)}` });
@@ -126,7 +127,7 @@ async function main(): Promise<void> {
     const heartbeat = new Heartbeat(settings, id, registration.beatIntervalMs);
     await live(heartbeat);
     await heartbeat.close();
-    if (!leaving.signal.aborted) id = newNodeId(registration.host);
+    if (!leaving.signal.aborted) [formerId, id] = [id, newNodeId(registration.host)];
   } while (everJoined && !leaving.signal.aborted);
 
   // If this fails, the node's peers find it killed and do the same.

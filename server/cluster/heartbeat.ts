@@ -34,13 +34,25 @@ export function newNodeId(host: string): string {
   return `${label}-${randomBytes(5).toString("hex")}`;
 }
 
+export interface Joining {
+  id: string;
+  /** The process's id before it was given up for dead. Its start time carries over: an old deploy stays old. */
+  formerId?: string;
+  draining: boolean;
+}
+
 /** Safe to repeat. A worker also appears in Quartz's own table of nodes. */
-export async function register({ sql, s }: Store, id: string, node: Registration, draining: boolean): Promise<void> {
+export async function register(
+  { sql, s }: Store,
+  node: Registration,
+  { id, formerId, draining }: Joining,
+): Promise<void> {
   await sql`
     with node as (
-      insert into ${s}.tidemark_node (id, host, pid, role, version, defines, slots, beat_interval_ms, draining)
+      insert into ${s}.tidemark_node (id, host, pid, role, version, defines, slots, beat_interval_ms, draining, started_at)
       values (${id}, ${node.host}, ${node.pid}, ${node.role}, ${node.version}, ${JSON.stringify(node.defines)}::text::jsonb,
-        ${JSON.stringify(node.slots)}::text::jsonb, ${node.beatIntervalMs}, ${draining})
+        ${JSON.stringify(node.slots)}::text::jsonb, ${node.beatIntervalMs}, ${draining},
+        coalesce((select started_at from ${s}.tidemark_node where id = ${formerId ?? null}), now()))
       on conflict do nothing
       returning id, role, beat_at, beat_interval_ms
     )
@@ -101,7 +113,7 @@ export class Heartbeat {
       ${begin}
       select pg_advisory_xact_lock_shared(${s}.tidemark_lock_key(${id}, ${presence}));
       select id, beat, beat_interval_ms as "beatIntervalMs", draining, ended_at is not null as ended,
-        ${s}.tidemark_lock_key(id, ${presence}) in (select key from ${s}.tidemark_locks()) as present
+        beat = 0 or ${s}.tidemark_lock_key(id, ${presence}) in (select key from ${s}.tidemark_locks()) as present
       from ${s}.tidemark_node where settled_at is null`.simple();
     return results.at(-1) as UnsettledNode[];
   }

@@ -3,7 +3,7 @@ export interface Sighting {
   id: string;
   beat: string;
   beatIntervalMs: number;
-  /** Its heartbeat's connection holds its lock. */
+  /** Its heartbeat's connection holds its lock, or is still to be opened. */
   present: boolean;
 }
 

@@ -54,7 +54,7 @@ function registrationOf({ config, role }: NodeOptions): Registration {
     version: packageVersion,
     defines: {
       jobs: Object.fromEntries(runsJobs ? config.jobs.map(({ name, version }) => [name, version]) : []),
-      tasks: schedules ? (config.tasks ?? []).map(({ name }) => name) : [],
+      tasks: schedules ? config.tasks.map(({ name }) => name) : [],
       triggers: schedules ? declaredTriggerKeys(config) : [],
     },
     slots: {
