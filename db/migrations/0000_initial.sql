@@ -470,6 +470,8 @@ CREATE INDEX "qrtz_triggers_retries" ON "$schema"."qrtz_triggers" USING btree ("
 CREATE INDEX "tidemark_fire_by_trigger" ON "$schema"."tidemark_fire" USING btree ("trigger_group","trigger_name","scheduled_at","id");--> statement-breakpoint
 CREATE INDEX "tidemark_fire_by_job" ON "$schema"."tidemark_fire" USING btree ("job_name","id");--> statement-breakpoint
 CREATE INDEX "tidemark_fire_by_outcome" ON "$schema"."tidemark_fire" USING btree ("outcome","id") WHERE outcome <> 'succeeded';--> statement-breakpoint
+CREATE INDEX "tidemark_fire_trouble_by_trigger" ON "$schema"."tidemark_fire" USING btree ("trigger_group","trigger_name","outcome","scheduled_at","id") WHERE outcome <> 'succeeded';--> statement-breakpoint
+CREATE INDEX "tidemark_fire_trouble_by_job" ON "$schema"."tidemark_fire" USING btree ("job_name","outcome","id") WHERE outcome <> 'succeeded';--> statement-breakpoint
 CREATE INDEX "tidemark_fire_by_execution" ON "$schema"."tidemark_fire" USING btree ("job_execution_id") WHERE job_execution_id is not null;--> statement-breakpoint
 CREATE INDEX "tidemark_trigger_by_job" ON "$schema"."tidemark_trigger" USING btree ("job_name");--> statement-breakpoint
 CREATE INDEX "tidemark_trigger_in_code" ON "$schema"."tidemark_trigger" USING btree ("params_in_code") WHERE origin = 'code';--> statement-breakpoint

@@ -35,9 +35,9 @@ export const triggerDetail = own.table(
     pauseAfterFailures: integer("pause_after_failures"),
     /** Its `params` are in a config, so only a node that declares it can fire it. */
     paramsInCode: boolean("params_in_code").notNull().default(false),
-    /** The job instance that a BLOCKED trigger waits for. A task's run is in `qrtz_fired_triggers`. */
+    /** The instance that it last launched, which it waits for while BLOCKED. A task's run is in `qrtz_fired_triggers`. */
     instanceId: bigint("job_instance_id", long),
-    /** With `overlap: "skip"`: when its last run ended, in epoch milliseconds. Slots before that are missed. */
+    /** When its last run ended, in epoch milliseconds. Under `overlap: "skip"`, slots before that are missed. */
     freedTime: bigint("freed_time", long),
     /** Its own pause. It is also PAUSED while its group, or everything, is in `tidemark_group_pause`. */
     pausedAt: timestamp("paused_at", instant),
@@ -130,6 +130,10 @@ export const fire = own.table(
     index("tidemark_fire_by_job").on(t.jobName, t.id),
     // A query must repeat these conditions to use them. Succeeded fires are the bulk, and are found by id.
     index("tidemark_fire_by_outcome").on(t.outcome, t.id).where(sql`outcome <> 'succeeded'`),
+    index("tidemark_fire_trouble_by_trigger")
+      .on(t.group, t.name, t.outcome, t.scheduledAt, t.id)
+      .where(sql`outcome <> 'succeeded'`),
+    index("tidemark_fire_trouble_by_job").on(t.jobName, t.outcome, t.id).where(sql`outcome <> 'succeeded'`),
     index("tidemark_fire_by_execution").on(t.executionId).where(sql`job_execution_id is not null`),
   ],
 );
