@@ -39,5 +39,7 @@ export function advance(row: TriggerRow, parts: TriggerParts, { now, thresholdMs
     move.start = schedule.start;
     move.repeatCount = schedule.repeatCount;
   }
+  // `skip` is stored as this instruction on a simple trigger, and is the word that most users wrote.
+  if (missed?.reason === "next-with-remaining-count") missed.reason = "skip";
   return { slot, missed, policy, move };
 }

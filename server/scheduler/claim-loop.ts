@@ -1,9 +1,8 @@
 import { throughOutage } from "../../db/outage.ts";
 import { keyText, SCHEDULER_NAME } from "../../db/schema/scheduler-names.ts";
 import { Alarm } from "../../lib/alarm.ts";
-import { codeOf } from "../../lib/errors.ts";
 import { toStoredError } from "../../lib/stored-error.ts";
-import { Claim, isPassing } from "./claim.ts";
+import { Claim } from "./claim.ts";
 import { Definitions } from "./definitions.ts";
 import { publishFires } from "./fire-meter.ts";
 import type { SchedulerNode } from "./scheduler-node.ts";
@@ -11,14 +10,13 @@ import type { Offer, Outlook } from "./store/due.ts";
 import type { HistoryEntry } from "./store/history.ts";
 import type { Fire } from "./store/running-fires.ts";
 import { TaskRunner } from "./task-runner.ts";
-import { briefTransaction } from "./transaction.ts";
+import { briefTransaction, isPassing } from "./transaction.ts";
 
 /** The longest sleep, and so the longest that a trigger goes unnoticed when its notification does not arrive. */
 const POLL_MS = 500;
 const MAX_FIRES = 500;
 /** Each launch takes several statements and a savepoint, and PostgreSQL slows down past 64 savepoints. */
 const MAX_LAUNCHES = 20;
-const UNIQUE_VIOLATION = "23505";
 
 /** Claims what is due, then sleeps until the next trigger is, or until something may have changed that. */
 export class ClaimLoop {
@@ -26,7 +24,7 @@ export class ClaimLoop {
   readonly #node: SchedulerNode;
   readonly #definitions: Definitions;
   readonly #alarm = new Alarm();
-  /** By the database's clock. Infinity while a claim is under way, and while it waits for a free slot. */
+  /** By the database's clock. Infinity while a claim is under way. */
   #wakesAt = Infinity;
   #wantsRoom = false;
 
@@ -88,9 +86,7 @@ export class ClaimLoop {
       return outlook;
     } catch (error) {
       if (member.signal.aborted) return undefined;
-      // The unique violation is another node's claim of the same exclusive task.
-      if (!isPassing(error) && codeOf(error) !== UNIQUE_VIOLATION)
-        logger.error({ error: toStoredError(error) }, "A claim failed");
+      if (!isPassing(error)) logger.error({ error: toStoredError(error) }, "A claim failed");
       if (await this.#hasCommitted(claim)) this.#start(claim.fires);
       return undefined;
     }

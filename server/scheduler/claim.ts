@@ -1,7 +1,6 @@
 // One claim: a transaction that locks due triggers, advances them, launches their jobs and records their tasks' fires.
 import { randomBytes } from "node:crypto";
 import type { TransactionSql } from "postgres";
-import { isConnectionError } from "../../db/connection.ts";
 import type { FireCause } from "../../db/schema/scheduler.ts";
 import { BACKFILL_GROUP, keyText, type TriggerKey } from "../../db/schema/scheduler-names.ts";
 import { type Store, storeOn } from "../../db/store.ts";
@@ -20,6 +19,7 @@ import { pauseFailing, restate } from "./store/states.ts";
 import { readCalendars, readParts, type TriggerParts, type TriggerRow } from "./store/stored-trigger.ts";
 import { deleteTriggerRows } from "./store/triggers.ts";
 import { isRepeatable } from "./task.ts";
+import { DEADLOCK } from "./transaction.ts";
 import { paramsFor, slotAt } from "./trigger-options.ts";
 
 /** Rising ids keep the inserts at one edge of the fired triggers' index. */
@@ -37,17 +37,12 @@ interface Occurrence extends TriggerKey {
   step?: Advance & { parts: TriggerParts };
 }
 
-/** A deadlock, or a lost connection: the claim is tried again, and the trigger is not to blame. */
-export function isPassing(error: unknown): boolean {
-  return isConnectionError(error) || codeOf(error)?.startsWith("40") === true;
-}
-
 export class Claim {
   /** The task fires that the caller runs, once the transaction is known to have committed. */
   readonly fires: Fire[] = [];
   /** What ended within the claim: launches, refusals and missed slots. */
   readonly history: HistoryEntry[] = [];
-  /** How many triggers it locked. */
+  /** How many triggers it dealt with. */
   taken = 0;
 
   readonly #node: SchedulerNode;
@@ -63,11 +58,12 @@ export class Claim {
   }
 
   async run(store: Store<TransactionSql>, offer: Offer): Promise<Outlook> {
-    const [, rows, { now, pausedGroups }] = await Promise.all([
+    const [, locked, { now, pausedGroups, busyTasks }] = await Promise.all([
       preferIndexes(store).execute(),
       lockDue(store, offer),
       readClaimStart(store),
     ]);
+    const rows = locked.filter(({ kind, jobName }) => kind === "JOB" || !busyTasks.includes(jobName));
     this.taken = rows.length;
     this.#now = now;
     rows.sort((a, b) => a.next - b.next || b.priority - a.priority);
@@ -206,7 +202,7 @@ export class Claim {
       ({ executionId } = await store.sql.savepoint((sql) => this.#node.launcher(storeOn(sql, store.schema), request)));
     } catch (error) {
       // If the connection is what was lost, the claim's next statement fails too.
-      if (codeOf(error) === "40P01") throw error;
+      if (codeOf(error) === DEADLOCK) throw error;
       this.#record(occurrence, { outcome: isTidemarkError(error) ? "refused" : "failed", error: toStoredError(error) });
       return;
     }

@@ -14,7 +14,7 @@ import { type Ended, type Ending, endFires, type Fire, interrupted } from "./sto
 import { preferIndexes } from "./store/sql.ts";
 import { type AnyTask, parseData, type TaskContext } from "./task.ts";
 import { contextFor } from "./task-context.ts";
-import { boundedTransaction } from "./transaction.ts";
+import { boundedTransaction, isPassing } from "./transaction.ts";
 
 /** How long a timed-out `run` has to heed its signal, at most, before its trigger and its exclusive task are freed. */
 const UNWIND_MS = 5000;
@@ -22,7 +22,7 @@ const UNWIND_MS = 5000;
 /** Data that the schema refuses stays refused, and a task that sent COMMIT itself would repeat what it committed. */
 const FINAL_CODES = new Set<string | undefined>(["INVALID_DATA", TRANSACTION_ENDED]);
 
-/** What a task threw, which may look like a lost connection without being one of ours. */
+/** What a task threw, which counts against its retries even if it looks like a fault of the database. */
 class TaskFailure extends Error {}
 
 /** One attempt at one fire. */
@@ -91,9 +91,9 @@ export class TaskRun {
     const bounds = { member, pool: database.work, control: database, signal: this.#signal() };
     return throughOutage(bounds.signal, () =>
       boundedTransaction(bounds, (store) => this.#commitWith(store, context)).catch((error: unknown) => {
-        if (this.#startedAt === undefined || !isConnectionError(error)) throw error;
+        if (this.#startedAt === undefined || !isPassing(error)) throw error;
         // If the commit got through, the fire has ended and this is passed over.
-        return interrupted(this.fire, "The connection to the database was lost while the task ran.", true);
+        return interrupted(this.fire, `The task's transaction was cut off (${codeOf(error)}).`, true);
       }),
     );
   }
@@ -105,8 +105,8 @@ export class TaskRun {
       const transaction = Object.getOwnPropertyDescriptors(transactionOn(sql, schema));
       await this.task.transaction?.(Object.defineProperties(context, transaction) as never);
     } catch (cause) {
-      if (!isConnectionError(cause)) throw cause;
-      await sql`select`;
+      // This fails if it is our own connection that was lost.
+      if (isConnectionError(cause)) await sql`select`;
       throw new TaskFailure("", { cause });
     }
     // The check is awaited first: after a COMMIT of the task's own, each statement here would commit by itself.

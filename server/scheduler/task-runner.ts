@@ -1,7 +1,6 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { TidemarkError } from "../../lib/errors.ts";
 import { toStoredError } from "../../lib/stored-error.ts";
-import { isPassing } from "./claim.ts";
 import { publishFires } from "./fire-meter.ts";
 import type { SchedulerNode } from "./scheduler-node.ts";
 import { type Ended, type Ending, endFires, type Fire } from "./store/running-fires.ts";
@@ -9,7 +8,7 @@ import { preferIndexes } from "./store/sql.ts";
 import type { AnyTask } from "./task.ts";
 import { logFieldsOf } from "./task-context.ts";
 import { TaskRun } from "./task-run.ts";
-import { briefTransaction } from "./transaction.ts";
+import { briefTransaction, isPassing } from "./transaction.ts";
 
 const MAX_ENDINGS = 1000;
 const RETRY_MS = 250;

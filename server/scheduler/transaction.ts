@@ -1,9 +1,17 @@
 import type { Sql, TransactionSql } from "postgres";
 import { isConnectionError } from "../../db/connection.ts";
-import { asMember, endSessions, type Member, PRESENCE_LOCK } from "../../db/fence.ts";
+import { asMember, endSessions, type Member, NODE_DEAD, PRESENCE_LOCK } from "../../db/fence.ts";
 import { throughOutage } from "../../db/outage.ts";
 import type { Store } from "../../db/store.ts";
 import { untilAborted } from "../../lib/abort.ts";
+import { codeOf } from "../../lib/errors.ts";
+
+export const DEADLOCK = "40P01";
+
+/** Nothing is wrong with the work: it is tried again, unless the heartbeat finds that the node has been given up. */
+export function isPassing(error: unknown): boolean {
+  return isConnectionError(error) || codeOf(error) === DEADLOCK || codeOf(error) === NODE_DEAD;
+}
 
 /** Steps take the positive lock parts, so these count down. */
 let lastPart = PRESENCE_LOCK;

@@ -9,6 +9,7 @@ import {
   RETRY_GROUP,
   type TargetKind,
 } from "../../db/schema/scheduler-names.ts";
+import { TidemarkError } from "../../lib/errors.ts";
 import type { Json, JsonObject } from "../../lib/json.ts";
 import { callback, nameOption } from "../../lib/options.ts";
 import { MISFIRE_POLICIES, type MisfirePolicy, SIMPLE_POLICIES } from "./time/misfire.ts";
@@ -145,10 +146,19 @@ export function targetOf({ job, task }: TriggerDefinition): Target {
   return job === undefined ? { kind: "TASK", name: task as string } : { kind: "JOB", name: job };
 }
 
+/** `params` runs inside the claim, where a wait would hold up every other trigger. */
+function plainResult(result: unknown): unknown {
+  if (!(result instanceof Promise)) return result ?? {};
+  result.catch(() => {});
+  const message =
+    "A trigger's params function returned a promise. Return plain values, and look up the rest in the job.";
+  throw new TidemarkError("invalid", "INVALID_PARAMS", message);
+}
+
 /** A job's parameters for one slot. In plain ones, the values "{day}" and "{scheduledAt}" stand for the slot's. */
 export function paramsFor(params: TriggerSettings["params"], slot: Slot): unknown {
   if (params === undefined) return undefined;
-  if (typeof params === "function") return params(slot) ?? {};
+  if (typeof params === "function") return plainResult(params(slot));
   const filled = new Map<unknown, string>([
     ["{day}", slot.day],
     ["{scheduledAt}", slot.scheduledAt.toISOString()],

@@ -5,12 +5,11 @@ import { keyText } from "../../db/schema/scheduler-names.ts";
 import type { Store } from "../../db/store.ts";
 import { Alarm } from "../../lib/alarm.ts";
 import { toStoredError } from "../../lib/stored-error.ts";
-import { isPassing } from "./claim.ts";
 import { syncDeclared, workerRoll } from "./declared.ts";
 import type { SchedulerNode } from "./scheduler-node.ts";
 import { preferIndexes } from "./store/sql.ts";
 import { freeUnheld, pauseFailing } from "./store/states.ts";
-import { briefTransaction } from "./transaction.ts";
+import { briefTransaction, isPassing } from "./transaction.ts";
 
 const UPKEEP_MS = 1000;
 

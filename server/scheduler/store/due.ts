@@ -35,7 +35,7 @@ function openTargets({ sql, s }: Store, { kinds, names, lanes, exclusive, room }
 /** The queue of `target`, without the triggers whose parameters only another node's config knows. */
 function queue({ sql, s }: Store, { declared }: Offer): Fragment {
   return sql`
-    ${s}.qrtz_triggers
+    ${s}.qrtz_triggers t
     where sched_name = ${SCHEDULER_NAME} and job_group = target.kind and job_name = target.name and trigger_state = 'WAITING'
       and (target.kind = 'TASK'
         or case when trigger_group in ('MANUAL', 'BACKFILL') then description else trigger_group || '/' || trigger_name end
@@ -51,11 +51,12 @@ function claimTime({ sql }: Store): Fragment {
 /**
  * Locks the due triggers that fit the offer, earliest first and then by priority. A look without locks decides how
  * many each target gets, and that many are then locked, passing over those of other claims. The advisory lock keeps
- * two claims from both choosing an exclusive task; the unique index on fired triggers is what forbids it.
+ * two claims from both choosing an exclusive task; the unique index on fired triggers is the last guard.
  */
 export function lockDue(store: Store, offer: Offer): PromiseLike<TriggerRow[]> {
   const { sql, schema } = store;
-  const due = sql`${queue(store, offer)} and next_fire_time between 0 and ${claimTime(store)} order by next_fire_time, priority desc`;
+  const due = sql`${queue(store, offer)} and next_fire_time between 0 and ${claimTime(store)}
+    order by t.next_fire_time, t.priority desc`;
   return sql<TriggerRow[]>`
     with in_lane as (
       select target.*, head.*, row_number() over (partition by lane order by next_fire_time, priority desc) as place
@@ -79,10 +80,12 @@ export function lockDue(store: Store, offer: Offer): PromiseLike<TriggerRow[]> {
 export interface ClaimStart {
   now: number;
   pausedGroups: string[];
+  /** Exclusive tasks that run. Another claim may have begun one after `lockDue` looked, but none can once it has locked. */
+  busyTasks: string[];
 }
 
 /**
- * The share lock makes a resume wait for this claim, which may set events of the group aside. A group that is being
+ * Follows `lockDue`. The share lock makes a resume wait for this claim, which may set events of the group aside. A group that is being
  * resumed counts as resumed.
  */
 export async function readClaimStart(store: Store): Promise<ClaimStart> {
@@ -90,7 +93,9 @@ export async function readClaimStart(store: Store): Promise<ClaimStart> {
   const [start] = await sql<[ClaimStart]>`
     select ${clockMs(store)}::float8 as now, to_json(array(
       select trigger_group from ${s}.qrtz_paused_trigger_grps where sched_name = ${SCHEDULER_NAME} for share skip locked
-    )) as "pausedGroups"`;
+    )) as "pausedGroups", to_json(array(
+      select job_name from ${s}.qrtz_fired_triggers where is_nonconcurrent
+    )) as "busyTasks"`;
   return start;
 }
 

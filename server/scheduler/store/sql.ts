@@ -37,8 +37,10 @@ export async function readClock(store: Store): Promise<number> {
 }
 
 /** Quartz's two lock rows. Claims take neither: they lock the triggers themselves. */
-export async function lockTriggerAccess({ sql, s }: Store): Promise<void> {
+export async function lockTriggerAccess(store: Store): Promise<void> {
+  const { sql, s } = store;
   await sql.batch([
+    preferIndexes(store),
     sql`
       insert into ${s}.qrtz_locks (sched_name, lock_name)
       values (${SCHEDULER_NAME}, 'STATE_ACCESS'), (${SCHEDULER_NAME}, 'TRIGGER_ACCESS') on conflict do nothing`,

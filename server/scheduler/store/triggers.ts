@@ -8,7 +8,7 @@ import { TidemarkError } from "../../../lib/errors.ts";
 import { toStored } from "../../../lib/json.ts";
 import type { TriggerFacts } from "../rules.ts";
 import { type MisfirePolicy, misfireCode } from "../time/misfire.ts";
-import { allSlotsFrom, movedPast, type Position } from "../time/timeline.ts";
+import { allSlotsFrom, movedPast, type Position, slotAfter } from "../time/timeline.ts";
 import { scheduleOf, timingShape } from "../timing-options.ts";
 import { type TriggerDefinition, type TriggerSettings, targetOf } from "../trigger-options.ts";
 import { missedFields, recordHistory } from "./history.ts";
@@ -64,7 +64,10 @@ export async function findTrigger(
   const { definition, ...facts } = detail;
   const found = { row, parts, definition, facts: { ...facts, state: row.state } };
   try {
-    return { ...found, decoded: decodeTrigger(row, parts, calendars) };
+    const decoded = decodeTrigger(row, parts, calendars);
+    // A bad expression, zone or calendar shows only when it is evaluated.
+    slotAfter(decoded.position, row.next);
+    return { ...found, decoded };
   } catch {
     return { ...found, decoded: undefined };
   }
