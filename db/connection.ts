@@ -42,6 +42,11 @@ export function isConnectionError(error: unknown): boolean {
   return CONNECTION_CODES.test(code) || (code === "ENOENT" && (error as { syscall?: string }).syscall === "connect");
 }
 
+/** Whether the connection broke with no word from the server, whose side of it may therefore still be open. */
+export function wasCutOff(error: unknown): boolean {
+  return /^(CONNECTION_(CLOSED|DESTROYED)|E(CONNRESET|PIPE|TIMEDOUT))$/.test(codeOf(error) ?? "");
+}
+
 /** Explains why the first query on `url` failed. */
 export function unreachable(url: string, cause: unknown): TidemarkError {
   const reason = (cause as Error).message || codeOf(cause);

@@ -1,6 +1,6 @@
 import type { PendingQuery, Row, Sql, TransactionSql } from "postgres";
-import { codeOf } from "../lib/errors.ts";
-import { READ_COMMITTED } from "./connection.ts";
+import { causeChain, codeOf } from "../lib/errors.ts";
+import { READ_COMMITTED, wasCutOff } from "./connection.ts";
 import { type Store, storeOn } from "./store.ts";
 
 /** One life of a node. A node that was given up for dead goes on as a new member, with a new id. */
@@ -15,53 +15,92 @@ export const NODE_DEAD = "TM001";
 export const STEP_MOVED = "TM002";
 export const TRANSACTION_ENDED = "TM003";
 
-/** Raises unless the node is alive, and lets a takeover find and end this transaction. */
-export function enter({ sql, s }: Store, nodeId: string, stepId: number | null = null): PendingQuery<Row[]> {
-  return sql`select ${s}.tidemark_enter(${nodeId}, ${stepId})`;
+/** The parts of a node that hold advisory locks. A step's id is one too, and single transactions count down. */
+export const WORK_LOCK = 0;
+export const PRESENCE_LOCK = -1;
+let lastPart = PRESENCE_LOCK;
+
+export function newLockPart(): number {
+  return --lastPart;
 }
 
-/** A transaction that commits only while the node is alive. `enter` shares a round trip with the first query. */
-export async function asMember<T>(
+export interface Entrant {
+  nodeId: string;
+  /** A further lock part by which the transaction can be found. */
+  stepId?: number;
+}
+
+/**
+ * Transactions whose connection was lost, by their lock part. The server may not have noticed, and would then keep
+ * their locks until TCP gives up. So each of the node's later transactions begins by ending them, until one commits.
+ */
+const strays = new Map<number, string>();
+/** Behind a proxy, each attempt to connect during an outage looks like one more. The first are the real ones. */
+const MAX_STRAYS = 100;
+
+/** `run` sends the statements that it is given first. They raise unless the node is alive. */
+async function entering<T>(
+  { nodeId, stepId }: Entrant,
+  run: (opening: (store: Store) => PendingQuery<Row[]>[]) => Promise<T>,
+): Promise<T> {
+  const part = newLockPart();
+  const ending = strays.size === 0 ? [] : [...strays].filter(([, node]) => node === nodeId).map(([stray]) => stray);
+  let sent = false;
+  try {
+    const result = await run((store) => {
+      const { sql, s } = store;
+      const enter = sql`select ${s}.tidemark_enter(${nodeId}, ${stepId ?? null}, ${part})`;
+      sent = true;
+      return [enter, ...ending.map((stray) => endSessions(store, nodeId, stray))];
+    });
+    for (const stray of ending) strays.delete(stray);
+    return result;
+  } catch (error) {
+    if (sent && strays.size < MAX_STRAYS && causeChain(error).some(wasCutOff)) strays.set(part, nodeId);
+    // A takeover ends them all.
+    if (codeOf(error) === NODE_DEAD) for (const stray of ending) strays.delete(stray);
+    throw error;
+  }
+}
+
+/** A transaction that commits only while the node is alive, and that a takeover can find and end. */
+export function asMember<T>(
   pool: Store<Sql>,
-  member: { nodeId: string; stepId?: number },
+  member: Entrant,
   run: (store: Store<TransactionSql>) => PromiseLike<T>,
 ): Promise<T> {
-  let refusal: unknown;
-  try {
-    const { value } = await pool.sql.begin(READ_COMMITTED, async (sql) => {
-      const store = storeOn(sql, pool.schema);
-      enter(store, member.nodeId, member.stepId).catch((error: unknown) => {
-        refusal = error;
+  return entering(member, async (opening) => {
+    let refusal: unknown;
+    try {
+      const { value } = await pool.sql.begin(READ_COMMITTED, async (sql) => {
+        const store = storeOn(sql, pool.schema);
+        // Not awaited, so that it shares a round trip with the first query.
+        sql.batch(opening(store)).catch((error: unknown) => {
+          refusal = error;
+        });
+        // Boxed, because the driver awaits the elements of a returned array.
+        return { value: await run(store) };
       });
-      // Boxed, because the driver awaits the elements of a returned array.
-      return { value: await run(store) };
-    });
-    return value;
-  } catch (error) {
-    // Whatever followed a refused `enter` failed only because the transaction was already aborted.
-    throw codeOf(refusal) === NODE_DEAD ? refusal : error;
-  }
+      return value;
+    } catch (error) {
+      // Whatever followed a refused entry failed only because the transaction was already aborted.
+      throw codeOf(refusal) === NODE_DEAD ? refusal : error;
+    }
+  });
 }
 
 /**
  * The same in one round trip: a batch is one implicit transaction. Returns the results of `queries`, which are
  * separate statements, so each sees what was committed while an earlier one waited for a lock.
  */
-export async function batchAsMember(
-  store: Store,
-  member: { nodeId: string; stepId?: number },
-  queries: PendingQuery<Row[]>[],
-): Promise<Row[][]> {
+export function batchAsMember(store: Store, member: Entrant, queries: PendingQuery<Row[]>[]): Promise<Row[][]> {
   const { sql } = store;
-  // SET TRANSACTION would do the same, but log a warning outside an explicit block.
-  const isolation = sql`set transaction_isolation = 'read committed'`;
-  const results = await sql.batch([isolation, enter(store, member.nodeId, member.stepId), ...queries]);
-  return results.slice(2);
+  return entering(member, async (opening) => {
+    // SET TRANSACTION would do the same, but log a warning outside an explicit block.
+    const results = await sql.batch([sql`set transaction_isolation = 'read committed'`, ...opening(store), ...queries]);
+    return results.slice(results.length - queries.length);
+  });
 }
-
-/** The parts of a node that hold advisory locks; a step's id is one too. */
-export const WORK_LOCK = 0;
-export const PRESENCE_LOCK = -1;
 
 /** Tells the backends that hold one of a node's locks to end. Returns the `pid` of each that we have no right to. */
 export function endSessions({ sql, s }: Store, nodeId: string, part: number): PendingQuery<Row[]> {

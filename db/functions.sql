@@ -11,7 +11,8 @@ alter table "$schema".qrtz_triggers
 --   TM003  the transaction is not the one that was entered
 
 -- Advisory lock keys. They are transaction locks, so they find a node's backends even behind a pooler.
--- Part 0 is held by each of the node's working transactions, -1 by its heartbeat, and a step's id by that step's.
+-- Part 0 is held by each of the node's working transactions, -1 by its heartbeat, a step's id by that step's
+-- transactions, and each lower number by one transaction.
 create or replace function "$schema".tidemark_lock_key(node text, part bigint) returns bigint
 language sql immutable parallel safe
 return hashtextextended(node, part);
@@ -48,11 +49,12 @@ end $function$;
 
 -- Opens every transaction that a node commits work in. The lock comes first: a takeover marks the node dead and
 -- then ends the lock's holders, so a transaction either sees the mark or is ended.
-create or replace function "$schema".tidemark_enter(node text, step bigint default null) returns void
+create or replace function "$schema".tidemark_enter(node text, step bigint, own_part bigint) returns void
 language plpgsql as $function$
 begin
   perform pg_advisory_xact_lock_shared("$schema".tidemark_lock_key(node, 0)),
     pg_advisory_xact_lock_shared("$schema".tidemark_lock_key(node, step)),
+    pg_advisory_xact_lock_shared("$schema".tidemark_lock_key(node, own_part)),
     set_config('tidemark.node', node, true);
   if not exists (select from "$schema".tidemark_node where id = node and ended_at is null) then
     raise exception 'Node % has been given up for dead and may commit nothing more', node using errcode = 'TM001';

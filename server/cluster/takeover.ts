@@ -1,6 +1,6 @@
 // Takes over from a node that has ended. Each stage is safe to repeat and to race, and every node repeats the last
 // two on each beat until one has finished, so a survivor may die at any point.
-import type { Sql } from "postgres";
+import type { Sql, TransactionSql } from "postgres";
 import { recordAudit, SYSTEM_ACTOR } from "../../db/audit.ts";
 import { briefly, endSessions, PRESENCE_LOCK, WORK_LOCK } from "../../db/fence.ts";
 import { notify } from "../../db/notifications.ts";
@@ -40,7 +40,7 @@ async function endNodeSessions(store: Store, id: string): Promise<void> {
 }
 
 /** Stage 3. Having the node's lock exclusively proves that its last transaction is over. */
-async function settle(store: Store, id: string): Promise<void> {
+async function settle(store: Store<TransactionSql>, id: string): Promise<void> {
   const { sql, s } = store;
   const [, , [node]] = await sql.batch([
     sql`set local lock_timeout = '1s'`,

@@ -29,7 +29,7 @@ export async function startProxy(databaseUrl: string) {
       dropping: cut,
     };
     links.add(link);
-    client.on("data", (bytes) => link.dropping || intercept?.(bytes, link) || link.server.write(bytes));
+    client.on("data", (bytes: Buffer) => link.dropping || intercept?.(bytes, link) || link.server.write(bytes));
     link.server.on("data", (bytes) => link.dropping || client.write(bytes));
     for (const socket of [client, link.server]) {
       socket.on("error", () => {}).on("close", () => link.dropping || sever(link));
@@ -47,6 +47,17 @@ export async function startProxy(databaseUrl: string) {
     cut() {
       cut = true;
       for (const link of links) link.dropping = true;
+    },
+    /** Closes each client at its next message, which reaches the server only after `delayMs`. */
+    delayThenReset(delayMs: number) {
+      const victims = new Set(links);
+      intercept = (bytes, link) => {
+        if (!victims.delete(link)) return false;
+        link.dropping = true;
+        link.client.destroy();
+        setTimeout(() => link.server.end(bytes), delayMs).unref();
+        return true;
+      };
     },
     /** Connections that lost bytes are reset, as they would be once packets flow again. */
     restore() {
