@@ -68,7 +68,7 @@ export function callsFor({ executions, fires }: HistorySize): Record<string, (pi
     "fires: trigger, outcome": (pick) =>
       `/fires?group=DEFAULT&name=${trigger(pick)}&outcome=${pick < 0.5 ? "failed" : "lost"}`,
     "audit: actor": (pick) => `/audit?actor=user-${among(pick, 13)}`,
-    "audit: action": () => "/audit?action=job.launch",
+    "audit: action": (pick) => `/audit?action=${pick < 0.8 ? "job.launch" : "node.drain"}`,
     "audit: refused": () => "/audit?outcome=refused",
     "search: name": (pick) => `/search?q=${job(pick)}`,
     "search: id": (pick) => `/search?q=${id(pick)}`,

@@ -1,5 +1,5 @@
 import { toCsv } from "./csv.ts";
-import { allOf, eachPage, idCursor, type PageRequest, toPage } from "./paging.ts";
+import { allOf, eachPage, idCursor, newestFirst, type PageRequest, toPage } from "./paging.ts";
 import { refOfTarget } from "./refs.ts";
 import type { Reader } from "./source.ts";
 import type { Page } from "./views/common.ts";
@@ -9,19 +9,18 @@ export type AuditFilter = { [Field in "actor" | "action" | "target" | "outcome"]
 
 export async function listAudit({ source }: Reader, request: AuditFilter & PageRequest): Promise<Page<AuditEntryView>> {
   const { sql } = source;
-  const { actor, action, target, outcome } = request;
-  const cursor = idCursor(request);
+  const { outcome } = request;
+  const [lead, ...others] = (["target", "actor", "action"] as const).filter((column) => request[column] !== undefined);
+  const { where, order } = newestFirst(source, sql`id`, idCursor(request), lead && [sql`${sql(lead)}`, request[lead]]);
   const rows = await source.read<Omit<AuditEntryView, "ref">>`
     select id, at, actor, action, target, outcome, reason, state_before, state_after, result from ${source.tables.audit} a
     where ${allOf(source, [
-      actor && sql`actor = ${actor}`,
-      action && sql`action = ${action}`,
-      target && sql`target = ${target}`,
+      where,
+      ...others.map((column) => sql`${sql(column)} = ${request[column] ?? ""}`),
       // Spelt out, so that a prepared plan can use the partial index.
       outcome && (outcome === "refused" ? sql`outcome = 'refused'` : sql`outcome = 'done'`),
-      cursor !== undefined && sql`id < ${cursor}`,
     ])}
-    order by id desc limit ${request.limit + 1}`;
+    order by ${order} limit ${request.limit + 1}`;
   return toPage(
     rows.map((row) => ({ ...row, ref: refOfTarget(row.target) })),
     request,

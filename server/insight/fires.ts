@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { TargetKind } from "../../db/schema/scheduler-names.ts";
 import { TidemarkError } from "../../lib/errors.ts";
 import { rerunRefusal } from "../scheduler/rules.ts";
-import { allOf, idCursor, type PageRequest, readCursor, toPage } from "./paging.ts";
+import { allOf, idCursor, newestFirst, type PageRequest, readCursor, toPage } from "./paging.ts";
 import { availability, type Reader, type Source } from "./source.ts";
 import { launchedExecution, targetOf } from "./trigger-facts.ts";
 import type { Page, TriggerKey } from "./views/common.ts";
@@ -79,15 +79,17 @@ export async function listFires(
   // One trigger's history goes by slot, so that a backfill lands among the slots that it fills.
   const bySlot = name !== undefined;
   const slot = bySlot ? readCursor(request, z.tuple([z.iso.datetime(), z.int()])) : undefined;
-  const id = bySlot ? undefined : idCursor(request);
+  // A bad outcome has partial indexes of its own, which beat the job's.
+  const leadingJob = bySlot || (outcome && outcome !== "succeeded") ? undefined : job;
+  const byId = newestFirst(source, sql`id`, bySlot ? undefined : idCursor(request), [sql`job_name`, leadingJob]);
   const where = allOf(source, [
     group && name && sql`trigger_group = ${group} and trigger_name = ${name}`,
-    job && sql`job_name = ${job}`,
+    job !== leadingJob && sql`job_name = ${job ?? ""}`,
     outcome && hasOutcome(source, outcome),
     slot && sql`(scheduled_at, id) < (${slot[0]}::timestamptz, ${slot[1]})`,
-    id !== undefined && sql`id < ${id}`,
+    !bySlot && byId.where,
   ]);
-  const order = bySlot ? sql`scheduled_at desc, id desc` : sql`id desc`;
+  const order = bySlot ? sql`scheduled_at desc, id desc` : byId.order;
   const fires = await loadFires(
     reader,
     sql`select * from ${t.fires} f where ${where} order by ${order} limit ${request.limit + 1}`,

@@ -1,7 +1,7 @@
 import type { Json } from "../../lib/json.ts";
 import { type ExecutionFacts, loadExecutions } from "./execution-facts.ts";
 import { summarize } from "./execution-summary.ts";
-import { allOf, idCursor, type PageRequest, toPage } from "./paging.ts";
+import { idCursor, newestFirst, type PageRequest, toPage } from "./paging.ts";
 import { focusOf, restartMarksOf } from "./progress.ts";
 import { notFound, type Reader, type Source } from "./source.ts";
 import type { InstanceDetail, InstanceSummary } from "./views/batch.ts";
@@ -20,13 +20,12 @@ function instanceSummary(reader: Reader, facts: ExecutionFacts): InstanceSummary
 /** The latest execution of each instance on a page. */
 export async function latestExecutionIds(source: Source, request: InstanceListRequest): Promise<Page<number>> {
   const { sql, tables: t } = source;
-  const cursor = idCursor(request);
+  const { where, order } = newestFirst(source, sql`job_instance_id`, idCursor(request), [sql`job_name`, request.job]);
   const rows = await source.read<{ id: number; latestId: number | null }>`
     select job_instance_id as id,
       (select max(job_execution_id) from ${t.executions} e where e.job_instance_id = i.job_instance_id) as latest_id
     from ${t.instances} i
-    where ${allOf(source, [request.job && sql`job_name = ${request.job}`, cursor !== undefined && sql`job_instance_id < ${cursor}`])}
-    order by job_instance_id desc limit ${request.limit + 1}`;
+    where ${where} order by ${order} limit ${request.limit + 1}`;
   const page = toPage(rows, request, ({ id }) => id);
   return { ...page, items: page.items.flatMap(({ latestId }) => latestId ?? []) };
 }

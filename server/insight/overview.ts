@@ -62,7 +62,7 @@ export async function showOverview(reader: Reader): Promise<Overview> {
     loadHours(source),
     loadFireLag(source),
     loadPausedGroups(source),
-    source.read`select job_execution_id from ${source.tables.executions} e limit 1`,
+    source.read`select job_execution_id from ${source.tables.executions} e order by 1 limit 1`,
   ]);
   return {
     problems,

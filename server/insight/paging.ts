@@ -45,3 +45,21 @@ export async function* eachPage<Item>(list: (request: PageRequest) => Promise<Pa
 export function allOf({ sql }: Source, conditions: (Fragment | false | undefined | "")[]): Fragment {
   return conditions.reduce<Fragment>((all, next) => (next ? sql`${all} and ${next}` : all), sql`true`);
 }
+
+/**
+ * The condition and order for the rows before `cursor`, newest first, whose `column` holds `value` if one is given.
+ * It is written as a range, which only the index on (column, id) can serve in that order. Given an equality, the
+ * planner may walk the primary key instead, and so read the whole table for a value that is rare.
+ */
+export function newestFirst(
+  { sql }: Source,
+  id: Fragment,
+  cursor: number = Number.MAX_SAFE_INTEGER,
+  [column, value]: [Fragment?, (string | undefined)?] = [],
+): { where: Fragment; order: Fragment } {
+  if (!column || value === undefined) return { where: sql`${id} < ${cursor}`, order: sql`${id} desc` };
+  return {
+    where: sql`${column} >= ${value} and (${column}, ${id}) < (${value}, ${cursor})`,
+    order: sql`${column} desc, ${id} desc`,
+  };
+}

@@ -234,6 +234,11 @@ test("a backfill's preview says which instances exist", async () => {
     { outcome: "succeeded" },
   ];
   await api.until("/fires?group=DEFAULT&name=daily", { items: outcomes });
+  const ofJob = await api.get("/fires?job=nightly&limit=2");
+  const rest = await api.get(`/fires?job=nightly&cursor=${ofJob.nextCursor}`);
+  expect([...ofJob.items, ...rest.items].map(({ id }) => id)).toEqual([3, 2, 1]);
+  for (const job of ["nightl", "nightlz"]) expect((await api.get(`/fires?job=${job}`)).items).toEqual([]);
+  expect((await api.get("/fires?job=nightly&outcome=refused")).items).toHaveLength(1);
   const { nextCursor } = await api.get("/fires?group=DEFAULT&name=daily&limit=2");
   expect((await api.get(`/fires?group=DEFAULT&name=daily&cursor=${nextCursor}`)).items).toMatchObject([
     { scheduledAt: "2025-03-01T02:30:00.000Z" },
