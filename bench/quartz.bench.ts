@@ -22,7 +22,6 @@ export default {
         });
       }
 
-      // Batches gain nothing while triggers are due one at a time.
       const fires = bench.quick ? 50 : 500;
       await bench.compare(
         `Lateness at 50 fires a second, ${fires} fires`,
