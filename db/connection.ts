@@ -26,6 +26,8 @@ export function createPool(url: string, options: Options<Record<string, never>>)
     connect_timeout: 10,
     // The driver's own back-off grows to 20 s, which would delay the return from an outage.
     backoff: () => 0.25,
+    // Before 1.21, PgBouncer takes its server away after the first of two pipelined transactions.
+    max_pipeline: options.prepare === false ? 1 : 100,
     ...options,
     connection: { application_name: "tidemark", ...options.connection },
   });

@@ -57,11 +57,14 @@ export class ChunkCommitter {
     return this.#queue.reduce((sum, chunk) => sum + chunk.skips.length, this.#step.fence.context.counts?.skipped ?? 0);
   }
 
-  /** Whether a chunk can be sent right now. The connection is given up between chunks while others wait for one. */
+  /**
+   * Whether a chunk can be sent right now. It does not follow another behind a pooler, nor while others wait for the
+   * connection, which is given up whenever nothing is in flight.
+   */
   get canSend(): boolean {
     if (!("statements" in this.#writer) || this.failed.aborted) return false;
-    if (!this.busy) return true;
-    return this.#lastFlight?.doomed === false && this.#step.run.engine.database.work.sql.stats.waiting === 0;
+    const { sql } = this.#step.run.engine.database.work;
+    return !this.busy || (this.#lastFlight?.doomed === false && sql.options.prepare && sql.stats.waiting === 0);
   }
 
   /** Resolves once every submitted chunk has committed, and rejects if one has failed. */
