@@ -59,6 +59,8 @@ export type WaitReason = "effect-interrupted" | "no-progress" | "not-restartable
 export interface JobPolicy {
   restartable: boolean;
   recovery: "automatic" | "manual";
+  /** The names of its secret parameters. */
+  secret?: string[];
 }
 
 /** Exists for an instance that has completed or is a redo. */

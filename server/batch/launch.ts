@@ -123,7 +123,7 @@ function seedOf({ job, input, parameters }: LaunchPlan, { instanceId, redoNumber
     instanceId,
     jobName: job.name,
     jobVersion: job.version,
-    policy: { restartable: job.restartable, recovery: job.recovery },
+    policy: { restartable: job.restartable, recovery: job.recovery, secret: job.secret },
     input,
     effectScope: digest(job.name, jobKey(parameters)),
     parameters: withRedo(parameters, redoNumber).map((parameter) => ({
