@@ -12,7 +12,8 @@ import { rerunRefusal } from "../scheduler/rules.ts";
 import { type OneShot, runPortable, storeOneShots } from "../scheduler/store/one-shots.ts";
 import { type FireInput, inputOf, parsePayload } from "../scheduler/store/payload.ts";
 import { readClock } from "../scheduler/store/sql.ts";
-import { findTrigger, type StoredTrigger, writeTrigger } from "../scheduler/store/triggers.ts";
+import { findTrigger, type StoredTrigger } from "../scheduler/store/triggers.ts";
+import { writeTriggers } from "../scheduler/store/write-triggers.ts";
 import { FOREVER, type Schedule } from "../scheduler/time/schedule.ts";
 import { movedPast, type Position, upcoming } from "../scheduler/time/timeline.ts";
 import { instantOf, instantOption } from "../scheduler/timing-options.ts";
@@ -166,7 +167,7 @@ export async function backfillTrigger(context: OperationContext, request: Backfi
     const definition = { ...kept, ...backfill, description: keyText(of), misfire: "catch-up" } as const;
     const payload = { ...inputOf(parsePayload(stored.row.jobData)), of, holder: backfill, cause: "backfill" } as const;
     const schedule = { ...position.schedule, end: last + 1 };
-    await writeTrigger(session, { origin: "backfill", definition, payload }, { ...position, schedule });
+    await writeTriggers(session, [{ origin: "backfill", definition, payload, position: { ...position, schedule } }]);
     return { ...of, slots: slots.length, backfill };
   });
 }

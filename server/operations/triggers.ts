@@ -22,7 +22,7 @@ import { isEventGroup, isOneShotGroup, parsePayload } from "../scheduler/store/p
 import { lockTriggerAccess, readClock } from "../scheduler/store/sql.ts";
 import { restate, setPause } from "../scheduler/store/states.ts";
 import { NO_TIME } from "../scheduler/store/stored-trigger.ts";
-import { findTrigger, recordOf, removeTrigger, type StoredTrigger, saveTrigger } from "../scheduler/store/triggers.ts";
+import { findTrigger, recordOf, removeTrigger, type StoredTrigger, saveTriggers } from "../scheduler/store/triggers.ts";
 import { prepareData } from "../scheduler/task.ts";
 import { forecastLateness } from "../scheduler/time/misfire.ts";
 import { paramsFor, runtimeTriggerOptions, slotAt, type TriggerSettings } from "../scheduler/trigger-options.ts";
@@ -137,7 +137,7 @@ export async function resetTrigger(context: OperationContext, request: TriggerRe
     const { facts, definition, row } = stored;
     const declared = facts.origin === "code" && context.config.triggers.find((each) => keyText(each) === keyText(row));
     const payload = declared ? recordOf(declared, "code").payload : parsePayload(row.jobData);
-    return saveTrigger(session, { origin: facts.origin, definition, payload }, stored);
+    return saveTriggers(session, [{ record: { origin: facts.origin, definition, payload }, stored }]);
   });
 }
 
@@ -156,7 +156,7 @@ async function saveRuntime(
   trigger: TriggerSettings,
   stored: StoredTrigger | undefined,
 ): Promise<void> {
-  const next = await saveTrigger(session, recordOf(trigger, "runtime"), stored);
+  const [next] = await saveTriggers(session, [{ record: recordOf(trigger, "runtime"), stored }]);
   if (next !== undefined) return;
   const message = `Trigger "${trigger.name}" would never fire. Check its schedule, its end and its calendar.`;
   throw new TidemarkError("invalid", "NEVER_FIRES", message);

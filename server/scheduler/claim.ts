@@ -17,7 +17,7 @@ import { beginFires, type Fire } from "./store/running-fires.ts";
 import { preferIndexes } from "./store/sql.ts";
 import { pauseFailing, restate } from "./store/states.ts";
 import { readCalendars, readParts, type TriggerParts, type TriggerRow } from "./store/stored-trigger.ts";
-import { deleteTriggerRows } from "./store/triggers.ts";
+import { deleteTriggers } from "./store/write-triggers.ts";
 import { isRepeatable } from "./task.ts";
 import { DEADLOCK } from "./transaction.ts";
 import { paramsFor, slotAt } from "./trigger-options.ts";
@@ -251,7 +251,7 @@ export class Claim {
       history.length > 0 && recordHistory(store, nodeId, history).execute(),
       readOutlook(store, offer),
     ]);
-    for (const backfill of this.#finishedBackfills) await deleteTriggerRows(store, backfill);
+    if (this.#finishedBackfills.length > 0) await deleteTriggers(store, this.#finishedBackfills);
     const tasks = fires.filter(({ exclusive }) => exclusive).map(({ task }) => task);
     if (tasks.length > 0) await restate(store, { tasks }, true);
     const failing = history.filter(({ error }) => error).map(({ jobName }) => jobName);

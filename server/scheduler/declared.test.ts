@@ -210,6 +210,18 @@ describe("deploys", () => {
     expect(await cluster.history()).toMatchObject([{ outcome: "missed", missed: 3, reason: "changed" }]);
   });
 
+  test("a new end or priority keeps the slots, and a config takes over a trigger made at run time", async () => {
+    const cluster = await newCluster();
+    const trigger = { name: "t", everyMs: 3_600_000 };
+    const first = await cluster.start(withTriggers());
+    await createTrigger(first, { trigger: { ...trigger, task: "idle" } });
+    await eventually(() => cluster.outcomes()).toEqual(["succeeded"]);
+    const before = await cluster.trigger("t");
+    await cluster.start(withTriggers({ ...trigger, task, end: "2100-01-01", priority: 9 }));
+    expect(await cluster.trigger("t")).toEqual(before);
+    await expect(deleteTrigger(first, { name: "t" })).rejects.toMatchObject({ code: "DECLARED_IN_CODE" });
+  });
+
   test("a changed calendar moves the triggers that use it, through its bases, and undoes no pause", async () => {
     const cluster = await newCluster();
     const calendars = (holiday) => ({ closed: { holiday }, office: { annual: ["12-25"], base: "closed" } });

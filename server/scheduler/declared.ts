@@ -7,8 +7,9 @@ import type { Store } from "../../db/store.ts";
 import { findCalendar } from "./calendar-options.ts";
 import type { SchedulerNode } from "./scheduler-node.ts";
 import { parsePayload } from "./store/payload.ts";
-import { type Fragment, lockTriggerAccess, records } from "./store/sql.ts";
-import { findTrigger, recordOf, retireTrigger, saveTrigger, type TriggerRecord } from "./store/triggers.ts";
+import { type Fragment, isTriggerK, keyRecords, lockTriggerAccess, records } from "./store/sql.ts";
+import { findTrigger, recordOf, retireTrigger, saveTriggers, type TriggerChange } from "./store/triggers.ts";
+import type { TriggerRecord } from "./store/write-triggers.ts";
 import { isRepeatable } from "./task.ts";
 import type { TriggerSettings } from "./trigger-options.ts";
 
@@ -30,10 +31,19 @@ export async function isDeclared(store: Store, key: TriggerKey): Promise<boolean
   return (await liveWorkers(store)).some(({ defines }) => defines.triggers.includes(keyText(key)));
 }
 
-/** Changes whenever a worker joins or ends, which is the only time that there is anything to bring into step. */
+function stateLock({ sql }: Store): Fragment {
+  return sql`sched_name = ${SCHEDULER_NAME} and lock_name = 'STATE_ACCESS'`;
+}
+
+/**
+ * Changes whenever there may be something to bring into step: a worker has joined or ended, or one has stored its
+ * config. The version of a lock row tells of the latter, for a worker that came and went between two looks.
+ */
 export async function workerRoll(store: Store): Promise<string> {
-  const [{ roll }] = await store.sql<[{ roll: string }]>`
-    select coalesce(string_agg(id, ' ' order by id), '') as roll ${fromLiveWorkers(store)}`;
+  const { sql, s } = store;
+  const [{ roll }] = await sql<[{ roll: string }]>`
+    select concat_ws(' ', (select xmin from ${s}.qrtz_locks where ${stateLock(store)}), string_agg(id, ' ' order by id)) as roll
+    ${fromLiveWorkers(store)}`;
   return roll;
 }
 
@@ -82,6 +92,24 @@ interface Known extends TriggerKey {
   jobData: Buffer | null;
 }
 
+/** The stored triggers that come from a config, have the key of one of `led`, or may use one of `calendars`. */
+function readKnown(store: Store, led: readonly TriggerKey[], calendars: readonly string[]): PromiseLike<Known[]> {
+  const { sql, s } = store;
+  const keys = sql`select trigger_group as "group", trigger_name as name from ${s}.tidemark_trigger`;
+  return sql<Known[]>`
+    select * from (
+      ${keys} where origin = 'code'
+      union select * from ${keyRecords(store, led)}
+      union ${keys} where ${calendars.length > 0} and origin = 'runtime' and definition->>'calendar' = any(${calendars}::text[])
+    ) k
+    cross join lateral (
+      select origin, definition, retired_at is not null as retired
+      from ${s}.tidemark_trigger where trigger_group = k."group" and trigger_name = k.name limit 1) detail
+    cross join lateral (
+      select job_group as kind, job_name as "jobName", calendar_name as calendar, job_data as "jobData"
+      from ${s}.qrtz_triggers where ${isTriggerK(store)} limit 1) official`;
+}
+
 function isStoredAs(known: Known | undefined, { definition, payload }: TriggerRecord): boolean {
   if (known?.origin !== "code" || known.retired) return false;
   return isDeepStrictEqual(known.definition, definition) && known.jobData?.toString() === JSON.stringify(payload);
@@ -109,7 +137,7 @@ function abandoned(known: readonly Known[], workers: readonly Worker[]): Known[]
 }
 
 /** Stores the triggers that follow this worker, and retires those that no live worker declares. */
-export async function syncDeclared(store: Store, node: SchedulerNode): Promise<void> {
+export async function syncDeclared(store: Store, node: SchedulerNode, starting: boolean): Promise<void> {
   const { sql, s } = store;
   const { member, logger } = node;
   await lockTriggerAccess(store);
@@ -118,41 +146,35 @@ export async function syncDeclared(store: Store, node: SchedulerNode): Promise<v
   const led = triggersLedBy(node, workers);
   const isNewest = workers[0]?.id === member.id;
   if (isNewest) await storeTasks(store, node);
-  const calendars = await storeCalendars(
-    store,
-    node,
-    (name) => isNewest || led.some(({ calendar }) => calendar === name),
-  );
-  const known = await sql<Known[]>`
-    select trigger_group as "group", trigger_name as name, origin, definition, retired_at is not null as retired,
-      job_group as kind, t.job_name as "jobName", calendar_name as calendar, job_data as "jobData"
-    from ${s}.tidemark_trigger join ${s}.qrtz_triggers t using (trigger_group, trigger_name)
-    where sched_name = ${SCHEDULER_NAME}
-      and (origin = 'code' ${calendars.length > 0 ? sql`or origin = 'runtime' and calendar_name = any(${calendars}::text[])` : sql``})`;
+  // An older worker has its say only as it starts, so that two never take turns at replacing a calendar.
+  const decides = (name: string): boolean => isNewest || (starting && led.some(({ calendar }) => calendar === name));
+  const calendars = await storeCalendars(store, node, decides);
+  const known = await readKnown(store, led, calendars);
   const byKey = new Map(known.map((trigger) => [keyText(trigger), trigger]));
-
+  const changes = new Map<string, TriggerChange>();
   for (const record of led.map((trigger) => recordOf(trigger, "code"))) {
-    const trigger = keyText(record.definition);
-    if (isStoredAs(byKey.get(trigger), record)) continue;
-    const next = await saveTrigger(store, record, await findTrigger(store, record.definition, "lock"));
-    logger.info(
-      { trigger, nextFireAt: next === undefined ? null : new Date(next) },
-      "Stored a trigger from the config",
-    );
+    const key = keyText(record.definition);
+    const before = byKey.get(key);
+    if (!isStoredAs(before, record))
+      changes.set(key, { record, stored: before && (await findTrigger(store, before, "lock")) });
   }
+  if (changes.size > 0) logger.info({ triggers: changes.size }, "Storing new and changed triggers from the config");
+
   for (const key of abandoned(known, workers)) {
     const stored = await findTrigger(store, key, "lock");
     if (stored) await retireTrigger(store, stored);
     logger.info({ trigger: keyText(key) }, "Retired a trigger that no worker declares");
   }
   for (const key of known.filter(({ calendar }) => calendar !== null && calendars.includes(calendar))) {
-    const stored = await findTrigger(store, key, "lock");
+    const stored = changes.has(keyText(key)) ? undefined : await findTrigger(store, key, "lock");
     if (!stored?.decoded || stored.facts.retired || stored.row.state === "ERROR") continue;
-    const record = {
-      origin: stored.facts.origin,
-      definition: stored.definition,
-      payload: parsePayload(stored.row.jobData),
-    };
-    await saveTrigger(store, record, stored);
+    const { facts, definition, row } = stored;
+    changes.set(keyText(key), {
+      record: { origin: facts.origin, definition, payload: parsePayload(row.jobData) },
+      stored,
+    });
   }
+  if (changes.size + calendars.length === 0) return;
+  await saveTriggers(store, [...changes.values()]);
+  await sql`update ${s}.qrtz_locks set lock_name = lock_name where ${stateLock(store)}`;
 }

@@ -1,12 +1,12 @@
 import type { Sql } from "postgres";
 import { READ_COMMITTED } from "../../db/connection.ts";
-import { SCHEDULER_NAME, type TriggerKey } from "../../db/schema/scheduler-names.ts";
+import type { TriggerKey } from "../../db/schema/scheduler-names.ts";
 import { type Store, storeOn } from "../../db/store.ts";
 import { lockTriggerAccess } from "./store/sql.ts";
-import { deleteTriggerRows } from "./store/triggers.ts";
+import { deleteTriggers } from "./store/write-triggers.ts";
 
 const FIRES_PER_STATEMENT = 10_000;
-const TRIGGERS_PER_TRANSACTION = 200;
+const TRIGGERS_PER_TRANSACTION = 1000;
 
 /** Ids rise with time, so this walks up from the oldest row and stops at a page with nothing old in it. */
 async function purgeFires({ sql, s }: Store, before: Date): Promise<number> {
@@ -31,11 +31,13 @@ async function purgeTriggers(store: Store, before: Date): Promise<number> {
   await lockTriggerAccess(store);
   const finished = await sql<TriggerKey[]>`
     select trigger_group as "group", trigger_name as name
-    from ${s}.qrtz_triggers t join ${s}.tidemark_trigger d using (trigger_group, trigger_name)
-    where sched_name = ${SCHEDULER_NAME} and trigger_state = 'COMPLETE' and (origin <> 'code' or retired_at is not null)
-      and greatest(retired_at, changed_at, to_timestamp(prev_fire_time / 1000.0)) < ${before}
+    from ${s}.qrtz_triggers t
+    where trigger_state = 'COMPLETE' and (
+      select (origin <> 'code' or retired_at is not null)
+        and greatest(retired_at, changed_at, to_timestamp(t.prev_fire_time / 1000.0)) < ${before}
+      from ${s}.tidemark_trigger d where d.trigger_group = t.trigger_group and d.trigger_name = t.trigger_name)
     limit ${TRIGGERS_PER_TRANSACTION} for update of t`;
-  await Promise.all(finished.map((key) => deleteTriggerRows(store, key)));
+  await deleteTriggers(store, finished);
   return finished.length;
 }
 

@@ -41,7 +41,7 @@ export async function settleFires(store: Store<TransactionSql>, nodeId: string):
   const acquired = rows.filter(({ started }) => !started);
   if (acquired.length > 0) {
     await sql`delete from ${s}.qrtz_fired_triggers where sched_name = ${SCHEDULER_NAME} and instance_name = ${nodeId}`;
-    await restate(store, { keys: acquired.map(({ group, name }) => ({ group, name })) });
+    await restate(store, { keys: acquired });
   }
   await notify(store, "triggers");
   return rows.length;

@@ -31,7 +31,9 @@ export class Upkeep {
     const { member, database } = this.#node;
     const roll = await workerRoll(database);
     if (roll === this.#roll) return;
-    await asMember(database, { nodeId: member.id }, (store) => syncDeclared(store, this.#node));
+    await asMember(database, { nodeId: member.id }, (store) =>
+      syncDeclared(store, this.#node, this.#roll === undefined),
+    );
     this.#roll = roll;
   }
 

@@ -10,7 +10,7 @@ import { settleFires } from "../../server/scheduler/takeover.ts";
 import { createEmptyDatabase } from "./server.ts";
 
 /** Polls `read` until the assertion holds. Use it for state in the database, which has no event to wait on. */
-export const eventually = (read) => expect.poll(read, { timeout: Number(process.env.POLL ?? 60_000), interval: 15 });
+export const eventually = (read) => expect.poll(read, { timeout: 60_000, interval: 15 });
 
 /** A logger that keeps its lines. */
 export function recordingLogger() {

@@ -9,7 +9,7 @@ import type { StoredError } from "../../../lib/stored-error.ts";
 import { type HistoryEntry, recordHistory } from "./history.ts";
 import { type OneShot, runPortable, storeOneShots } from "./one-shots.ts";
 import { inputOf, type Payload } from "./payload.ts";
-import { clockMs, type Fragment, isTriggerK, records } from "./sql.ts";
+import { clockMs, type Fragment, isTriggerK, keyRecords, records } from "./sql.ts";
 import { lockTriggers, pauseFailing, restate, restateLocked } from "./states.ts";
 
 /** `group` and `name` are those of the trigger that it is filed under. */
@@ -149,7 +149,7 @@ async function releaseDirectly(store: Store, keys: readonly TriggerKey[]): Promi
       update ${s}.qrtz_triggers set trigger_state = case trigger_state when 'BLOCKED' then 'WAITING' else 'PAUSED' end
       where trigger_state like '%BLOCKED' and ctid = any(array(
         select (select ctid from ${s}.qrtz_triggers where ${isTriggerK(store)})
-        from json_to_recordset(${records(store, keys)}) as k("group" text, name text)))
+        from ${keyRecords(store, keys)}))
       returning next_fire_time
     )
     select count(*)::int as freed, min(next_fire_time)::float8 as next from freed`;
@@ -169,13 +169,12 @@ async function releaseChecked(store: Store, endings: readonly Ending[]): Promise
     keys.length > 0 ? lockTriggers(store, { keys }) : [],
   ]);
   if (done.length > 0) {
+    const holders = done.map(({ fire }) => holderOf(fire));
     await sql`
-      update ${s}.tidemark_trigger d set freed_time = ${clockMs(store)}
-      from json_to_recordset(${records(
-        store,
-        done.map(({ fire }) => holderOf(fire)),
-      )}) as k("group" text, name text)
-      where d.trigger_group = k."group" and d.trigger_name = k.name and d.overlap = 'skip'`;
+      update ${s}.tidemark_trigger set freed_time = ${clockMs(store)}
+      where overlap = 'skip' and ctid = any(array(
+        select (select ctid from ${s}.tidemark_trigger where trigger_group = k."group" and trigger_name = k.name)
+        from ${keyRecords(store, holders)}))`;
   }
   await restateLocked(store, locked.flat());
   // Another node may be the only one that can take what waited for an exclusive task.

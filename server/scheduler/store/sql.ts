@@ -4,7 +4,7 @@
 // keeps its plan. So the hot statements leave the planner no choice: a row is looked up by key in a subquery of its
 // own, and changed by its `ctid`.
 import type { PendingQuery, Row } from "postgres";
-import { SCHEDULER_NAME } from "../../../db/schema/scheduler-names.ts";
+import { SCHEDULER_NAME, type TriggerKey } from "../../../db/schema/scheduler-names.ts";
 import type { Store } from "../../../db/store.ts";
 
 export type Fragment = PendingQuery<Row[]>;
@@ -19,6 +19,12 @@ export function preferIndexes({ sql }: Store): Fragment {
 /** The argument of `json_to_recordset`. A missing member is null. */
 export function records({ sql }: Store, rows: readonly object[]): Fragment {
   return sql`${JSON.stringify(rows)}::text::json`;
+}
+
+/** The keys as the records `k`. */
+export function keyRecords(store: Store, keys: readonly TriggerKey[]): Fragment {
+  const rows = keys.map(({ group, name }) => ({ group, name }));
+  return store.sql`json_to_recordset(${records(store, rows)}) as k("group" text, name text)`;
 }
 
 /** Matches the row of a trigger table to the record `k`, which has `group` and `name`. */

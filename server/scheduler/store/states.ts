@@ -4,7 +4,7 @@ import { recordAudit, SYSTEM_ACTOR } from "../../../db/audit.ts";
 import type { TriggerState } from "../../../db/schema/quartz.ts";
 import { ALL_GROUPS, keyText, SCHEDULER_NAME, type TriggerKey } from "../../../db/schema/scheduler-names.ts";
 import type { Store } from "../../../db/store.ts";
-import { type Fragment, records } from "./sql.ts";
+import { type Fragment, keyRecords } from "./sql.ts";
 
 /** Whether the job instance that the trigger `d` last launched is still going, in whichever execution. */
 export function instanceRuns({ sql, s }: Store): Fragment {
@@ -58,8 +58,7 @@ export type Scope = { keys: readonly TriggerKey[] } | { group: string } | { task
 
 function keysIn(store: Store, scope: Scope): Fragment {
   const { sql, s } = store;
-  if ("keys" in scope)
-    return sql`select * from json_to_recordset(${records(store, scope.keys)}) as k("group" text, name text)`;
+  if ("keys" in scope) return sql`select * from ${keyRecords(store, scope.keys)}`;
   const all = sql`select trigger_group as "group", trigger_name as name from ${s}.tidemark_trigger`;
   if ("tasks" in scope) return sql`${all} where job_name = any(${scope.tasks}::text[])`;
   return scope.group === ALL_GROUPS ? all : sql`${all} where trigger_group = ${scope.group}`;
@@ -96,12 +95,12 @@ export async function freeUnheld(store: Store): Promise<Freed[]> {
   if (freed.length === 0) return [];
   const ended = await sql<TriggerKey[]>`
     update ${s}.tidemark_trigger d set freed_time = run.ended
-    from json_to_recordset(${records(store, freed)}) as k("group" text, name text)
-    cross join lateral (
-      select ceil(extract(epoch from max(e.end_time)) * 1000)::bigint as ended
-      from ${s}.tidemark_trigger l join ${s}.batch_job_execution e using (job_instance_id)
-      where l.trigger_group = k."group" and l.trigger_name = k.name) run
-    where d.trigger_group = k."group" and d.trigger_name = k.name and run.ended > coalesce(d.freed_time, 0)
+    from ${keyRecords(store, freed)} cross join lateral (
+      select l.ctid as tid, (
+        select ceil(extract(epoch from max(e.end_time)) * 1000)::bigint
+        from ${s}.batch_job_execution e where e.job_instance_id = l.job_instance_id) as ended
+      from ${s}.tidemark_trigger l where l.trigger_group = k."group" and l.trigger_name = k.name limit 1) run
+    where d.ctid = run.tid and run.ended > coalesce(d.freed_time, 0)
     returning k."group", k.name`;
   const explained = new Set(ended.map(keyText));
   return freed.map((trigger) => ({ ...trigger, orphaned: !explained.has(keyText(trigger)) }));

@@ -15,8 +15,6 @@ import { instanceRuns } from "./states.ts";
 /** "None" in `next_fire_time` and `prev_fire_time`. In `end_time` it is 0. */
 export const NO_TIME = -1;
 
-export const TRIGGER_TYPES = { cron: "CRON", simple: "SIMPLE", interval: "CAL_INT", daily: "DAILY_I" } as const;
-
 /** A locked row of `qrtz_triggers`. `tid` names it until this transaction changes it. */
 export interface TriggerRow extends TriggerKey {
   tid: string;
@@ -50,7 +48,7 @@ export interface TriggerParts {
   text1: string | null;
   text2: string | null;
   text3: string | null;
-  interval: number | null;
+  step: number | null;
   repeatCount: number | null;
   timesTriggered: number | null;
   origin: TriggerOrigin | null;
@@ -69,7 +67,7 @@ export function readParts(store: Store, rows: readonly TriggerRow[]): PromiseLik
     select child.*, detail.*
     from json_to_recordset(${records(store, keys)}) as k("group" text, name text, type text, place integer)
     left join lateral (
-      select ctid::text as "childTid", null as text1, null as text2, null as text3, repeat_interval::float8 as interval,
+      select ctid::text as "childTid", null as text1, null as text2, null as text3, repeat_interval::float8 as step,
         repeat_count::float8 as "repeatCount", times_triggered::float8 as "timesTriggered"
       from ${s}.qrtz_simple_triggers where k.type = 'SIMPLE' and ${isTriggerK(store)}
       union all
@@ -127,7 +125,7 @@ function decodeSchedule(row: TriggerRow, parts: TriggerParts): Schedule {
   if (childTid === null) damaged(`the row for its type ${row.type} is missing`);
   const { start } = row;
   const end = row.end > 0 ? row.end : null;
-  const [every, repeatCount] = [parts.interval ?? 0, parts.repeatCount ?? 0];
+  const [every, repeatCount] = [parts.step ?? 0, parts.repeatCount ?? 0];
   if (row.type === "CRON") return { kind: "cron", start, end, expression: text1 ?? "", zone: text2 ?? "UTC" };
   if (every < 1 && (row.type !== "SIMPLE" || repeatCount !== 0)) damaged(`its interval is ${every}`);
   if (row.type === "SIMPLE") return { kind: "simple", start, end, intervalMs: every, repeatCount };
@@ -179,24 +177,14 @@ export function decodeTrigger(
   };
 }
 
-/** Inserts the row of the kind's own table. Unused columns hold what Quartz puts there. */
-export function insertChild(
-  { sql, s }: Store,
-  { group, name }: TriggerKey,
-  { schedule, timesTriggered }: Position,
-): Fragment {
-  const key = sql`${SCHEDULER_NAME}, ${name}, ${group}`;
-  if (schedule.kind === "cron") {
-    return sql`insert into ${s}.qrtz_cron_triggers values (${key}, ${schedule.expression}, ${schedule.zone})`;
-  }
+/** The trigger's type, and the columns of that type's own table. */
+export function encodeSchedule({ schedule, timesTriggered }: Position): { type: string } & Partial<TriggerParts> {
+  if (schedule.kind === "cron") return { type: "CRON", text1: schedule.expression, text2: schedule.zone };
   if (schedule.kind === "simple") {
-    return sql`insert into ${s}.qrtz_simple_triggers values (${key}, ${schedule.repeatCount}, ${schedule.intervalMs}, ${timesTriggered})`;
+    return { type: "SIMPLE", step: schedule.intervalMs, repeatCount: schedule.repeatCount, timesTriggered };
   }
-  const daily = schedule.kind === "daily" ? schedule : undefined;
-  return sql`
-    insert into ${s}.qrtz_simprop_triggers (sched_name, trigger_name, trigger_group, str_prop_1, str_prop_2, str_prop_3,
-      int_prop_1, int_prop_2, long_prop_1, long_prop_2, bool_prop_1, bool_prop_2)
-    values (${key}, ${schedule.unit.toUpperCase()}, ${daily ? daily.weekdays.join(",") : schedule.zone},
-      ${daily ? windowText(daily.fromMs, daily.toMs) : null}, ${schedule.every}, ${timesTriggered},
-      ${daily?.repeatCount ?? 0}, 0, ${!daily}, false)`;
+  const steps = { text1: schedule.unit.toUpperCase(), step: schedule.every, timesTriggered };
+  if (schedule.kind === "interval") return { type: "CAL_INT", ...steps, text2: schedule.zone, repeatCount: 0 };
+  const { weekdays, fromMs, toMs, repeatCount } = schedule;
+  return { type: "DAILY_I", ...steps, text2: weekdays.join(","), text3: windowText(fromMs, toMs), repeatCount };
 }

@@ -1,31 +1,27 @@
 // Storing, replacing and removing triggers that have a schedule. Callers hold the TRIGGER_ACCESS lock.
 import { isDeepStrictEqual } from "node:util";
-import { notify } from "../../../db/notifications.ts";
-import type { TriggerOrigin } from "../../../db/schema/scheduler.ts";
 import { ALL_GROUPS, SCHEDULER_NAME, type TriggerKey } from "../../../db/schema/scheduler-names.ts";
 import type { Store } from "../../../db/store.ts";
 import { TidemarkError } from "../../../lib/errors.ts";
 import { toStored } from "../../../lib/json.ts";
 import type { TriggerFacts } from "../rules.ts";
-import { type MisfirePolicy, misfireCode } from "../time/misfire.ts";
+import type { Calendar } from "../time/calendar.ts";
+import type { MisfirePolicy } from "../time/misfire.ts";
 import { allSlotsFrom, movedPast, type Position, slotAfter } from "../time/timeline.ts";
 import { scheduleOf, timingShape } from "../timing-options.ts";
-import { type TriggerDefinition, type TriggerSettings, targetOf } from "../trigger-options.ts";
+import type { TriggerDefinition, TriggerSettings } from "../trigger-options.ts";
 import { missedFields, recordHistory } from "./history.ts";
-import type { Payload } from "./payload.ts";
 import { type Fragment, readClock } from "./sql.ts";
-import { restate } from "./states.ts";
 import {
   decodeTrigger,
-  insertChild,
   NO_TIME,
   readCalendars,
   readParts,
-  TRIGGER_TYPES,
   type TriggerParts,
   type TriggerRow,
   triggerColumns,
 } from "./stored-trigger.ts";
+import { deleteTriggers, type TriggerRecord, type TriggerWrite, writeTriggers } from "./write-triggers.ts";
 
 export interface StoredTrigger {
   row: TriggerRow;
@@ -73,71 +69,11 @@ export async function findTrigger(
   }
 }
 
-/** A trigger as it is stored. */
-export interface TriggerRecord {
-  origin: TriggerOrigin;
-  definition: TriggerDefinition;
-  payload: Payload;
-}
-
 export function recordOf({ params, data, ...definition }: TriggerSettings, origin: "code" | "runtime"): TriggerRecord {
   const inCode = origin === "code" && params !== undefined;
   const forJob = inCode ? { paramsInCode: true } : { params };
   const payload = definition.job === undefined ? { data } : { zone: definition.zone, ...forJob };
   return toStored({ origin, definition, payload }, `Trigger "${definition.name}"`) as unknown as TriggerRecord;
-}
-
-function deleteChildren(store: Store, key: TriggerKey): Fragment[] {
-  const { sql, s } = store;
-  return ["qrtz_simple_triggers", "qrtz_cron_triggers", "qrtz_simprop_triggers"].map(
-    (table) =>
-      sql`delete from ${s}.${sql.identifier(table)} where sched_name = ${SCHEDULER_NAME} and ${isKey(store, key)}`,
-  );
-}
-
-/** Writes all of a trigger's rows. A pause, the last fire time and a run in progress carry over. */
-export async function writeTrigger(
-  store: Store,
-  { origin, definition, payload }: TriggerRecord,
-  position: Position,
-): Promise<void> {
-  const { sql, s } = store;
-  const { group, name } = definition;
-  const { schedule, next } = position;
-  const target = targetOf(definition);
-  await sql.batch([
-    sql`
-      insert into ${s}.qrtz_job_details
-        (sched_name, job_name, job_group, job_class_name, is_durable, is_nonconcurrent, is_update_data, requests_recovery)
-      values (${SCHEDULER_NAME}, ${target.name}, ${target.kind}, 'tidemark', true, false, false, false) on conflict do nothing`,
-    ...deleteChildren(store, definition),
-    sql`
-      insert into ${s}.qrtz_triggers (sched_name, trigger_name, trigger_group, prev_fire_time, job_name, job_group, description,
-        next_fire_time, priority, trigger_state, trigger_type, start_time, end_time, calendar_name, misfire_instr, job_data)
-      values (${SCHEDULER_NAME}, ${name}, ${group}, ${NO_TIME}, ${target.name}, ${target.kind}, ${definition.description ?? null},
-        ${next ?? NO_TIME}, ${definition.priority}, ${next === undefined ? "COMPLETE" : "WAITING"}, ${TRIGGER_TYPES[schedule.kind]},
-        ${schedule.start}, ${schedule.end ?? 0}, ${definition.calendar ?? null},
-        ${misfireCode(definition.misfire, schedule.kind)}, ${Buffer.from(JSON.stringify(payload))})
-      on conflict (sched_name, trigger_name, trigger_group) do update set
-        (job_name, job_group, description, next_fire_time, priority, trigger_state, trigger_type, start_time, end_time,
-          calendar_name, misfire_instr, job_data) =
-        (excluded.job_name, excluded.job_group, excluded.description, excluded.next_fire_time, excluded.priority,
-          excluded.trigger_state, excluded.trigger_type, excluded.start_time, excluded.end_time, excluded.calendar_name,
-          excluded.misfire_instr, excluded.job_data)`,
-    insertChild(store, definition, position),
-    sql`
-      insert into ${s}.tidemark_trigger (trigger_group, trigger_name, origin, job_name, definition, zone, overlap,
-        max_lateness_ms, pause_after_failures, params_in_code)
-      values (${group}, ${name}, ${origin}, ${target.name}, ${JSON.stringify(definition)}::text::jsonb, ${definition.zone},
-        ${definition.overlap}, ${definition.maxLatenessMs ?? null}, ${definition.pauseAfterFailures ?? null},
-        ${payload.paramsInCode === true})
-      on conflict (trigger_group, trigger_name) do update set
-        (origin, job_name, definition, zone, overlap, max_lateness_ms, pause_after_failures, params_in_code, error, retired_at, changed_at) =
-        (excluded.origin, excluded.job_name, excluded.definition, excluded.zone, excluded.overlap, excluded.max_lateness_ms,
-          excluded.pause_after_failures, excluded.params_in_code, null, null, now())`,
-    notify(store, "triggers"),
-  ]);
-  await restate(store, { keys: [{ group, name }] });
 }
 
 /** Accounts for the slots that are due but will now never fire. */
@@ -151,25 +87,26 @@ async function dropOverdue(store: Store, { row, decoded, facts }: StoredTrigger,
   ]);
 }
 
+/** A new `end` only cuts the slots short or lets them go on, so it does not count. */
 function hasSameTiming(a: TriggerDefinition, b: TriggerDefinition): boolean {
   const options = Object.keys(timingShape) as (keyof typeof timingShape)[];
-  return options.every((option) => isDeepStrictEqual(a[option], b[option]));
+  return options.every((option) => option === "end" || isDeepStrictEqual(a[option], b[option]));
 }
 
 /** Where a trigger stands once `definition` has replaced what is stored, if anything is. */
-export async function positionFor(
-  store: Store,
+function positionFor(
   definition: TriggerDefinition,
+  calendar: Calendar,
   stored: StoredTrigger | undefined,
   now: number,
-): Promise<Position> {
-  const { calendar: calendarName, zone } = definition;
-  const calendar = calendarName === undefined ? [] : (await readCalendars(store, [calendarName])).get(calendarName);
-  if (!calendar) {
-    const message = `Trigger "${definition.name}": no worker has stored a calendar "${calendarName}". Add it to calendars in the config.`;
-    throw new TidemarkError("invalid", "UNKNOWN_CALENDAR", message);
-  }
-  const fresh = { schedule: scheduleOf(definition, now), calendar, zone, next: undefined, timesTriggered: 0 };
+): Position {
+  const fresh = {
+    schedule: scheduleOf(definition, now),
+    calendar,
+    zone: definition.zone,
+    next: undefined,
+    timesTriggered: 0,
+  };
   if (!stored) return movedPast(fresh, (definition.start ?? definition.at) === undefined ? now - 1 : -1);
   const { row, decoded, facts } = stored;
   if (facts.retired || !hasSameTiming(stored.definition, definition)) {
@@ -178,23 +115,33 @@ export async function positionFor(
     return movedPast(fresh, unfired ? -1 : Math.max(now - 1, row.previous));
   }
   const kept = decoded?.position ?? { ...fresh, schedule: scheduleOf(definition, row.start) };
-  return movedPast(
-    { ...kept, calendar },
-    Math.max(row.previous, row.next === NO_TIME ? now : Math.min(row.next - 1, now)),
-  );
+  const reached = Math.max(row.previous, row.next === NO_TIME ? now : Math.min(row.next - 1, now));
+  return movedPast({ ...kept, schedule: { ...kept.schedule, end: fresh.schedule.end }, calendar }, reached);
 }
 
-/** Stores a trigger, or replaces `stored`, which must be locked. Returns its next fire time. */
-export async function saveTrigger(
-  store: Store,
-  record: TriggerRecord,
-  stored: StoredTrigger | undefined,
-): Promise<number | undefined> {
-  const now = await readClock(store);
-  const position = await positionFor(store, record.definition, stored, now);
-  if (stored && !hasSameTiming(stored.definition, record.definition)) await dropOverdue(store, stored, now);
-  await writeTrigger(store, record, position);
-  return position.next;
+export interface TriggerChange {
+  record: TriggerRecord;
+  /** What it replaces, locked. */
+  stored: StoredTrigger | undefined;
+}
+
+/** Returns each trigger's next fire time. */
+export async function saveTriggers(store: Store, changes: readonly TriggerChange[]): Promise<(number | undefined)[]> {
+  const names = changes.map(({ record }) => record.definition.calendar ?? null);
+  const [now, calendars] = await Promise.all([readClock(store), readCalendars(store, names)]);
+  const writes: TriggerWrite[] = [];
+  for (const { record, stored } of changes) {
+    const { definition } = record;
+    const calendar = definition.calendar === undefined ? [] : calendars.get(definition.calendar);
+    if (!calendar) {
+      const message = `Trigger "${definition.name}": no worker has stored a calendar "${definition.calendar}". Add it to calendars in the config.`;
+      throw new TidemarkError("invalid", "UNKNOWN_CALENDAR", message);
+    }
+    if (stored && !hasSameTiming(stored.definition, definition)) await dropOverdue(store, stored, now);
+    writes.push({ ...record, position: positionFor(definition, calendar, stored, now) });
+  }
+  await writeTriggers(store, writes);
+  return writes.map(({ position }) => position.next);
 }
 
 export async function retireTrigger(store: Store, stored: StoredTrigger): Promise<void> {
@@ -208,17 +155,7 @@ export async function retireTrigger(store: Store, stored: StoredTrigger): Promis
   ]);
 }
 
-/** The trigger must be locked. Its history stays. */
-export function deleteTriggerRows(store: Store, key: TriggerKey): PromiseLike<unknown> {
-  const { sql, s } = store;
-  return sql.batch([
-    ...deleteChildren(store, key),
-    sql`delete from ${s}.qrtz_triggers where sched_name = ${SCHEDULER_NAME} and ${isKey(store, key)}`,
-    sql`delete from ${s}.tidemark_trigger where ${isKey(store, key)}`,
-  ]);
-}
-
 export async function removeTrigger(store: Store, stored: StoredTrigger): Promise<void> {
   await dropOverdue(store, stored, await readClock(store));
-  await deleteTriggerRows(store, stored.row);
+  await deleteTriggers(store, [stored.row]);
 }
