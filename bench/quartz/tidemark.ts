@@ -2,13 +2,13 @@ import { setTimeout } from "node:timers/promises";
 import { connect } from "tidemark";
 import { packagePath } from "../../lib/package.ts";
 import { type Bench, type BenchDatabase, type Contender, type Sample, seconds } from "../harness/suite.ts";
-import { withNode } from "../peers/tidemark-node.ts";
+import { type TidemarkNode, withNode } from "../peers/tidemark-node.ts";
 import { latenessSample, leadMs } from "./lateness.ts";
 import { hold, measure, nothing } from "./tidemark.config.ts";
 
 type Client = Awaited<ReturnType<typeof connect>>;
 
-const config = packagePath("bench/quartz/tidemark.config.ts");
+export const config = packagePath("bench/quartz/tidemark.config.ts");
 const POLL_MS = 5;
 const EVENTS_PER_CALL = 10_000;
 
@@ -32,12 +32,16 @@ async function untilStored({ sql }: BenchDatabase, count: number): Promise<numbe
   }
 }
 
+export async function storeEvents(client: Client, count: number, afterMs: number): Promise<void> {
+  for (let left = count; left > 0; left -= EVENTS_PER_CALL) {
+    await client.schedule(nothing, Array(Math.min(left, EVENTS_PER_CALL)).fill({ afterMs }));
+  }
+}
+
 /** A new node finds a backlog: delayed events, or cron triggers that are each due once. */
 export function drain(bench: Bench, count: number, cron: boolean): Contender {
   return onNewDatabase(bench, async (database, client) => {
-    for (let left = cron ? 0 : count; left > 0; left -= EVENTS_PER_CALL) {
-      await client.schedule(nothing, Array(Math.min(left, EVENTS_PER_CALL)).fill({ afterMs: 0 }));
-    }
+    await storeEvents(client, cron ? 0 : count, 0);
     const env = { CRON_TRIGGERS: String(cron ? count : 0) };
     const took = await withNode(database, { config, env }, () => untilStored(database, count));
     await database.expectRows("tidemark_fire where outcome = 'succeeded'", count);
@@ -45,18 +49,26 @@ export function drain(bench: Bench, count: number, cron: boolean): Contender {
   });
 }
 
+/** How late each of `count` events begins, when they are due `everyMs` apart. */
+export async function latenessOfRow(
+  client: Client,
+  node: TidemarkNode,
+  count: number,
+  everyMs: number,
+): Promise<Sample> {
+  const first = Date.now() + leadMs(count);
+  const times = Array.from({ length: count }, (_, index) => new Date(first + index * everyMs));
+  await client.schedule(
+    measure,
+    times.map((at) => ({ at, data: { of: count } })),
+  );
+  return latenessSample((await node.logged<{ latenessMs: string }>("measured")).latenessMs);
+}
+
 export function lateness(bench: Bench, count: number, everyMs: number): Contender {
   return onNewDatabase(bench, (database, client) =>
     withNode(database, { config }, async (node) => {
-      const row = async (): Promise<Sample> => {
-        const first = Date.now() + leadMs(count);
-        const times = Array.from({ length: count }, (_, index) => new Date(first + index * everyMs));
-        await client.schedule(
-          measure,
-          times.map((at) => ({ at, data: { of: count } })),
-        );
-        return latenessSample((await node.logged<{ latenessMs: string }>("measured")).latenessMs);
-      };
+      const row = (): Promise<Sample> => latenessOfRow(client, node, count, everyMs);
       // The first row warms the node, as Quartz's first run warms its JVM.
       return row().then(row);
     }),
