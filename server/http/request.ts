@@ -58,9 +58,11 @@ export async function readRequest(
   http: Context,
   endpoint: Endpoint,
 ): Promise<Record<"params" | "query" | "body", unknown>> {
+  // Any route takes `source`, which the router has read.
+  const { source: _, ...query } = http.req.query();
   return {
     params: check(endpoint.params, http.req.param()),
-    query: check(endpoint.query, http.req.query()),
+    query: check(endpoint.query, query),
     body: endpoint.body && check(endpoint.body, await readBody(http)),
   };
 }

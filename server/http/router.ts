@@ -100,7 +100,7 @@ export function createRouter({ database, reads, config, logger, authenticate }: 
       await refuseRole(database, http, route, caller.actor, endpoint.role);
     }
     const request = await readRequest(http, endpoint);
-    const call = { ...caller, database, reads, config, http, source: findSource(own, request.query) };
+    const call = { ...caller, database, reads, config, http, source: findSource(own, http.req.query()) };
     if (endpoint.response === "csv") return csvResponse(http, handler(call, request) as AsyncGenerator<string>, logger);
     // The time is read last, so that nothing in the answer is in its future.
     const answer = async (): Promise<string> =>

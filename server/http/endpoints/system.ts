@@ -1,7 +1,15 @@
 import { z } from "zod";
 import { SearchHit } from "../../insight/views/batch.ts";
 import { pageOf } from "../../insight/views/common.ts";
-import { AuditEntryView, NodeView, Overview, Problem, Settings, Takeover } from "../../insight/views/system.ts";
+import {
+  AuditEntryView,
+  NodeView,
+  Overview,
+  Problem,
+  Settings,
+  SourceView,
+  Takeover,
+} from "../../insight/views/system.ts";
 import { actionBody, done, type Endpoints, fromSource, name, paged, source, text } from "./endpoint.ts";
 
 const auditFilters = {
@@ -12,6 +20,11 @@ const auditFilters = {
 };
 
 export const systemEndpoints = {
+  "GET /sources": {
+    summary: "List the databases that can be shown. The first is the default",
+    role: "viewer",
+    response: z.object({ items: z.array(SourceView) }),
+  },
   "GET /overview": {
     shared: true,
     summary: "Show what needs attention",

@@ -1,7 +1,6 @@
 import { packageVersion } from "../../../lib/package.ts";
 import type { Config } from "../../config.ts";
 import { listSessions, listTokens, listUsers } from "../../insight/access.ts";
-import { OWN_SOURCE } from "../../insight/own-source.ts";
 import type { Me } from "../../insight/views/system.ts";
 import { type Login, logIn, logInByLink, logOut, revokeSession } from "../../operations/sessions.ts";
 import { createToken, revokeToken } from "../../operations/tokens.ts";
@@ -12,7 +11,7 @@ import { asItems, type Call, type Handlers } from "./handler.ts";
 
 function describeCaller({ actor, via }: Caller, config: Config): Me {
   const environment = config.console.environment ?? null;
-  return { ...actor, via, environment, version: packageVersion, sources: [{ name: OWN_SOURCE, readOnly: false }] };
+  return { ...actor, via, environment, version: packageVersion };
 }
 
 function welcome({ http, config }: Pick<Call, "http" | "config">, { actor, secret }: Login): Me {

@@ -9,6 +9,20 @@ import type { systemEndpoints } from "../endpoints/system.ts";
 import { asItems, type Handlers } from "./handler.ts";
 
 export const systemHandlers: Handlers<typeof systemEndpoints> = {
+  "GET /sources": async () => ({
+    items: [
+      {
+        name: "tidemark",
+        attached: false,
+        readOnly: false,
+        zone: "UTC",
+        batch: true,
+        scheduler: true,
+        description: "Tidemark",
+        problem: null,
+      },
+    ],
+  }),
   "GET /overview": showOverview,
   "GET /problems": (call) => asItems(listProblems(call)),
   "GET /search": (call, { query }) => asItems(search(call, query.q)),

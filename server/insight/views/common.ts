@@ -3,8 +3,8 @@
 import { z } from "zod";
 import type { Json, JsonObject } from "../../../lib/json.ts";
 
-/** ISO 8601 in UTC, on the database's clock. */
-export const Time = z.iso.datetime();
+/** ISO 8601 in UTC, on the database's clock. A Java time whose zone is not known comes as stored, with no `Z`. */
+export const Time = z.iso.datetime({ local: true });
 export const JsonValue = z.unknown() as z.ZodType<Json, Json>;
 export const JsonRecord = z.record(z.string(), z.unknown()) as unknown as z.ZodType<JsonObject, JsonObject>;
 

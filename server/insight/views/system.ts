@@ -127,10 +127,23 @@ export const Me = z
     via: z.enum(["password", "link", "token"]),
     environment: z.string().nullable(),
     version: z.string(),
-    sources: z.array(z.object({ name: z.string(), readOnly: z.boolean() })),
   })
   .meta({ id: "Me" });
 export type Me = z.infer<typeof Me>;
+
+export const SourceView = z
+  .object({
+    name: z.string(),
+    attached: z.boolean().describe("A Java system's database, as against Tidemark's own"),
+    readOnly: z.boolean(),
+    zone: z.string().nullable().describe("Of its Spring Batch times. Without one they come as stored, with no `Z`"),
+    batch: z.boolean().describe("Whether it has jobs and executions"),
+    scheduler: z.boolean().describe("Whether it has triggers"),
+    description: z.string().describe("Such as `Spring Batch 5, Quartz scheduler orders`"),
+    problem: z.string().nullable().describe("Why it cannot be opened"),
+  })
+  .meta({ id: "Source" });
+export type SourceView = z.infer<typeof SourceView>;
 
 export const Settings = z.object({
   database: z.object({
