@@ -87,7 +87,7 @@ return case when length(context) > 2500 then context end;
 -- context unless null, and ends it if a status is given. Returns whether the step has been asked to stop.
 -- counts: read, filter, write, read skips, process skips, write skips, commits, rollbacks.
 create or replace function "$schema".tidemark_fence(
-  step bigint, expected bigint, context text, counts integer[], end_status text, end_message text
+  step bigint, expected bigint, context text, counts integer[], end_status text, end_message text, flush boolean
 ) returns boolean
 language plpgsql as $function$
 declare
@@ -124,6 +124,9 @@ begin
       short_context = "$schema".tidemark_short_context(context),
       serialized_context = "$schema".tidemark_long_context(context)
     where step_execution_id = step;
+  end if;
+  if not flush then
+    set local synchronous_commit = off;
   end if;
   return stopping;
 end $function$;

@@ -48,6 +48,12 @@ async function begin(
     const message = "Partitions cannot share a file. Write them to a table, and export that in a later step.";
     throw new TidemarkError("invalid", "INVALID_OPTION", message);
   }
+  if (settings.flush === "step" && (kinds.writer || settings.send)) {
+    const message =
+      'flush: "step" is for steps whose effects are all in the database, so not with `send` or a file writer.';
+    throw new TidemarkError("invalid", "INVALID_OPTION", message);
+  }
+  step.fence.flushEach = settings.flush === "chunk";
   // With nothing committed, nothing is lost by going on with another reader or writer.
   const started = recordsOf(context.counts) > 0;
   if (started) refuseOtherKind(step, "reader", kinds.reader);

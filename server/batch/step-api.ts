@@ -67,6 +67,11 @@ export interface ChunkStages<Item, Processed, Sent> extends StepOptions {
   skip?: SkipPolicy;
   /** Applies to each read, each item and each write by itself. */
   retry?: RetryPolicy;
+  /**
+   * With "step", chunks commit without waiting for the disk, and the step's end does. A crash of PostgreSQL then loses
+   * the last chunks together with their checkpoint, and they are done again. Only for effects in the database.
+   */
+  flush?: "chunk" | "step";
   /** Calls of an asynchronous `process` in flight at once. Items keep their order. Default 1. */
   concurrency?: number;
 }

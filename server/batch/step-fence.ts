@@ -67,6 +67,8 @@ export class StepFence {
   /** As last committed. */
   context: StepContext;
   status: BatchStatus;
+  /** Whether commits that do not end the step wait for the disk. Its end always does, and so flushes them all. */
+  flushEach = true;
   readonly #run: Run;
   readonly #signal: AbortSignal;
   readonly #member: { nodeId: string; stepId: number };
@@ -100,7 +102,7 @@ export class StepFence {
     const counts = `{${c.read ?? 0},${c.filtered ?? 0},${c.written ?? 0},${c.readSkips ?? 0},${c.processSkips ?? 0},${c.writeSkips ?? 0},${c.commits ?? 0},${c.rollbacks ?? 0}}`;
     this.#ending = status;
     return sql`select ${s}.tidemark_fence(${this.id}, ${expected}, ${context ? contextText(this.name, context) : null},
-      ${counts}::text::int[], ${status ?? null}, ${message ?? null}) as stopping`;
+      ${counts}::text::int[], ${status ?? null}, ${message ?? null}, ${this.flushEach || status !== undefined}) as stopping`;
   }
 
   #committed(expected: number, change: StepChange, fenceResult: readonly Row[] | undefined): void {

@@ -41,6 +41,7 @@ const stages = {
     .optional(),
   skip: z.strictObject({ when: matchersOption, limit: z.int().min(0).or(z.literal(Infinity)).default(10) }).optional(),
   retry: retryOption.optional(),
+  flush: z.enum(["chunk", "step"]).default("chunk"),
   concurrency: parallelism,
 };
 

@@ -23,6 +23,11 @@ const switches = { params: z.object({ idempotent: z.boolean() }), identity: [] }
 export default defineConfig({
   jobs: [
     importJob("import", { version: process.env.IMPORT_VERSION ?? 1 }),
+    defineJob({
+      name: "unflushed",
+      run: ({ step }) =>
+        step.chunk("load", { size: 10, reader: arrayReader(range(1, 100)), writer: insert, flush: "step" }),
+    }),
     importJob("manual", { recovery: "manual" }),
     importJob("once", { restartable: false }),
     importJob("timed", { timeoutMs: 2000 }),

@@ -54,7 +54,7 @@ test("fence-zero-rows: a fence that matches no row raises, so the writes that we
   await lab.sql`update batch_step_execution set version = version + 1`;
   const stale = batchAsMember(lab.database, { nodeId: node, stepId: id }, [
     lab.sql`insert into imported values (1)`,
-    lab.sql`select tidemark_fence(${id}, 0, null, '{0,0,0,0,0,0,1,0}', null, null)`,
+    lab.sql`select tidemark_fence(${id}, 0, null, '{0,0,0,0,0,0,1,0}', null, null, true)`,
   ]);
   await expect(stale).rejects.toMatchObject({ code: "TM002" });
   held.open();

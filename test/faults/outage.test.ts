@@ -35,6 +35,26 @@ test("db-restart, uneven-return: after a restart and after a crash, no node is d
   expect(await lab.deadNodes()).toEqual([]);
 });
 
+test('with flush: "step", a crash of PostgreSQL loses chunks together with their checkpoint, and never a completed step', async () => {
+  // The WAL writer would otherwise flush them within 200 ms.
+  const cluster = await forTest(startCluster({ wal_writer_delay: "10s" }));
+  const lab = await createLab({ url: cluster.url });
+  const { node, launched } = await lab.trap("unflushed", "written 61", "hold");
+  expect(await lab.rows()).toEqual(upTo(60));
+  node.freeze();
+  await cluster.crash().then(cluster.start);
+  const [{ rows, counted }] = await eventually(
+    () => lab.sql`select (select count(*) from imported) as rows, write_count as counted from batch_step_execution`,
+  );
+  expect(rows).toBe(counted);
+  node.release("written 61");
+  node.thaw();
+  await lab.settled(launched);
+  await cluster.crash().then(cluster.start);
+  await eventually(() => lab.rows());
+  await lab.expectImported(launched, ["COMPLETED"]);
+});
+
 test("async-failover, database-failover: on a replica that lacks three chunks, the step goes on from the replica's checkpoint", async () => {
   const cluster = await forTest(startCluster({ fsync: "off" }));
   const admin = postgres(cluster.url, { max: 1, onnotice: () => {} });
