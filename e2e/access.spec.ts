@@ -16,6 +16,7 @@ test.describe("a visitor", () => {
     await page.getByRole("button", { name: /^User/ }).click();
     await page.getByRole("menuitem", { name: "Log out" }).click();
     await expect(page).toHaveURL("/login");
+    await page.waitForLoadState("networkidle");
     await page.goto(engine.loginLink);
     await expect(page.getByRole("main").getByRole("alert")).toContainText("link");
     await expect(page).toHaveURL("/login");

@@ -105,7 +105,8 @@ test("abandon-blocks: Abandon needs a reason and the job's name, and Restart the
   await confirm(page, `Abandon execution ${id}`);
   await expect(status(page)).toHaveText("ABANDONED");
   await expect(button(page, "Restart")).toBeDisabled();
-  await button(page, "Restart").focus();
+  await expect(button(page, "Abandon")).toBeFocused();
+  await page.keyboard.press("Shift+Tab");
   await expect(page.getByRole("tooltip")).toContainText("can never restart");
 });
 

@@ -1,16 +1,6 @@
-import {
-  button,
-  confirm,
-  dialog,
-  expect,
-  fact,
-  link,
-  region,
-  rows,
-  status,
-  test,
-  testWithOwnEngine,
-} from "./support/test.ts";
+import { startCluster } from "../test/support/cluster.ts";
+import { withEngine } from "./support/engine.ts";
+import { button, confirm, dialog, expect, fact, link, region, rows, status, test } from "./support/test.ts";
 
 test("the keyboard goes to screens, rows and ids, and single keys can be turned off", async ({ page, engine }) => {
   const id = await engine.completed({ window: "keyboard" });
@@ -45,7 +35,9 @@ test("the keyboard goes to screens, rows and ids, and single keys can be turned 
 });
 
 test("times follow the chosen zone, and ages the database's clock whatever the browser's", async ({ page, engine }) => {
-  await page.clock.setSystemTime(new Date("2001-01-01"));
+  await page.addInitScript(() => {
+    Date.now = () => Date.parse("2001-01-01") + performance.now();
+  });
   const id = await engine.completed({ window: "zones" });
   const { startedAt } = await engine.api(`GET /executions/${id}`);
   const shown = (offsetHours) =>
@@ -56,6 +48,7 @@ test("times follow the chosen zone, and ages the database's clock whatever the b
   await button(page, "Time zone: UTC").click();
   await page.keyboard.type("tokyo");
   await page.keyboard.press("Enter");
+  await expect(button(page, "Time zone: Asia/Tokyo")).toBeVisible();
   await page.reload();
   await expect(fact(page, "Started")).toHaveText(shown(9));
   await fact(page, "Started").locator("time").focus();
@@ -87,9 +80,18 @@ test("a missing object mentions retention, and a failed panel has a Retry", asyn
   await expect(rows(page, "Nodes").first()).toContainText("alive");
 });
 
-testWithOwnEngine()(
+const testWithOwnServer = test.extend({
+  async cluster({ browserName: _ }, use) {
+    const cluster = await startCluster({ fsync: "off" });
+    await use(cluster);
+    await cluster.destroy();
+  },
+  engine: ({ cluster }, use) => withEngine({ serverUrl: cluster.url }, use),
+});
+
+testWithOwnServer(
   "problems are counted in the rail, title and favicon, and a lost connection freezes the page",
-  async ({ page, engine }) => {
+  async ({ page, engine, cluster }) => {
     await page.goto("/");
     await expect(page.getByText("Nothing needs you.")).toBeVisible();
     await expect(page).toHaveTitle("Overview · e2e · Tidemark");
@@ -102,9 +104,9 @@ testWithOwnEngine()(
     await expect(page).toHaveURL(`/executions/${id}`);
     await expect(button(page, "Restart")).toBeEnabled();
     const banner = page.getByRole("banner").getByRole("alert");
-    await engine.setDatabaseReachable(false);
+    await cluster.stop();
     await expect(banner).toContainText("cannot reach its database");
-    await engine.setDatabaseReachable(true);
+    await cluster.start();
     await expect(banner).toBeHidden();
 
     await engine.kill();

@@ -34,7 +34,16 @@ function Change({ stateBefore, stateAfter }: AuditEntryView): ReactNode {
 
 const COLUMNS: Column<AuditEntryView>[] = [
   { header: "Time", phone: "detail", cell: ({ at }) => <Timestamp at={at} /> },
-  { header: "Actor", phone: "detail", fill: 12, cell: ({ actor }) => <span title={actor}>{actor}</span> },
+  {
+    header: "Actor",
+    phone: "detail",
+    fill: 12,
+    cell: ({ actor }) => (
+      <span title={actor} className="block truncate max-md:max-w-24">
+        {actor}
+      </span>
+    ),
+  },
   { header: "Action", phone: "title", cell: ({ action }) => <code>{action}</code> },
   {
     header: "Target",

@@ -6,6 +6,7 @@ import { type Column, DataTable } from "../table/data-table.tsx";
 import { Disclosure, Empty, Scroller, Section } from "../ui/layout.tsx";
 import { Link } from "../ui/link.tsx";
 import { Absent } from "../ui/text.tsx";
+import { UNITS, type Unit } from "./axes.ts";
 
 export interface Point {
   /** A time for a line, and any distinct number for a bar. */
@@ -26,8 +27,7 @@ export interface PlotProps {
   kind: "steps" | "line" | "bars";
   points: Point[];
   series: { name: string; tone: Tone }[];
-  format(value: number): string;
-  formatAxis?(value: number): string;
+  unit: Unit;
   median?: number | null;
 }
 
@@ -43,7 +43,8 @@ interface ChartProps extends PlotProps {
 
 /** A plot for the eye, and the same figures and links as a table for everyone. */
 export function Chart({ title, note, per, empty, ...plot }: ChartProps): ReactNode {
-  const { points, series, format } = plot;
+  const { points, series } = plot;
+  const { format } = UNITS[plot.unit];
   const columns: Column<Point>[] = [
     {
       header: per,

@@ -16,8 +16,8 @@ import {
 import { usePreferences } from "../shell/preferences.tsx";
 import type { Tone } from "../status/tone.ts";
 import { formatInstant } from "../time/format.ts";
+import { timeTicks, UNITS, valueTicks } from "./axes.ts";
 import type { PlotProps, Point } from "./chart.tsx";
-import { timeTicks } from "./ticks.ts";
 
 const LABEL = { fill: "var(--muted)", fontSize: 12 };
 const AXIS = { tick: LABEL, tickLine: false, stroke: "var(--control)" };
@@ -29,8 +29,8 @@ function colourOf(tone: Tone): string {
 function PointNote({
   point,
   series,
-  format,
-}: Pick<PlotProps, "series" | "format"> & { point: Point | undefined }): ReactNode {
+  unit,
+}: Pick<PlotProps, "series" | "unit"> & { point: Point | undefined }): ReactNode {
   if (!point) return null;
   return (
     <div className="overlay max-w-64 px-2 py-1 text-label">
@@ -39,7 +39,7 @@ function PointNote({
         const value = point.values[index] ?? null;
         return value === null ? null : (
           <p key={name}>
-            {name} <b>{format(value)}</b>
+            {name} <b>{UNITS[unit].format(value)}</b>
           </p>
         );
       })}
@@ -47,11 +47,15 @@ function PointNote({
   );
 }
 
-export default function Plot({ kind, points, series, format, formatAxis = format, median }: PlotProps): ReactNode {
+export default function Plot({ kind, points, series, unit, median }: PlotProps): ReactNode {
   const { zone } = usePreferences();
   const router = useRouter();
   const bars = kind === "bars";
   const { ticks, pattern } = timeTicks(points[0]?.x ?? 0, points.at(-1)?.x ?? 0);
+  const levels = valueTicks(
+    Math.max(median ?? 0, ...points.map(({ values }) => values.reduce<number>((sum, value) => sum + (value ?? 0), 0))),
+    unit,
+  );
   return (
     <ComposedChart
       responsive
@@ -62,10 +66,6 @@ export default function Plot({ kind, points, series, format, formatAxis = format
       margin={{ top: 12, right: typeof median === "number" ? 48 : 4, bottom: 0, left: 0 }}
       barCategoryGap="15%"
       style={{ cursor: points[0]?.href ? "pointer" : undefined }}
-      onClick={({ activeIndex }) => {
-        const href = activeIndex === null ? undefined : points[Number(activeIndex)]?.href;
-        if (href) router.push(href);
-      }}
     >
       <CartesianGrid vertical={false} stroke="var(--rule)" />
       {bars ? (
@@ -92,16 +92,16 @@ export default function Plot({ kind, points, series, format, formatAxis = format
         {...AXIS}
         axisLine={false}
         width="auto"
-        tickCount={3}
-        allowDecimals={false}
-        domain={[0, "auto"]}
-        tickFormatter={(value) => (value === 0 ? "0" : formatAxis(value).replaceAll(" ", "\u00a0"))}
+        ticks={levels}
+        interval={0}
+        domain={[0, levels[2]]}
+        tickFormatter={(value) => (value === 0 ? "0" : UNITS[unit].formatAxis(value).replaceAll(" ", "\u00a0"))}
       />
       <Tooltip
         isAnimationActive={false}
         filterNull={false}
         cursor={{ stroke: "var(--control)" }}
-        content={({ payload }) => <PointNote point={payload[0]?.payload} series={series} format={format} />}
+        content={({ payload }) => <PointNote point={payload[0]?.payload} series={series} unit={unit} />}
       />
       {series.map(({ name, tone }, index) => {
         const shared = { name, dataKey: (point: Point) => point.values[index], isAnimationActive: false };
@@ -110,6 +110,8 @@ export default function Plot({ kind, points, series, format, formatAxis = format
             key={name}
             {...shared}
             stackId="all"
+            background={index === 0 && { fill: "transparent" }}
+            onClick={({ payload }) => payload.href && router.push(payload.href)}
             maxBarSize={14}
             shape={({ x, y, width, height, payload }: BarShapeProps) => (
               <Rectangle x={x} y={y} width={width} height={height} fill={colourOf(payload.tone ?? tone)} />
@@ -132,7 +134,6 @@ export default function Plot({ kind, points, series, format, formatAxis = format
           y={median}
           stroke="var(--ink)"
           strokeDasharray="3 3"
-          ifOverflow="extendDomain"
           label={{ ...LABEL, value: "median", position: "right" }}
         />
       )}

@@ -22,7 +22,7 @@ const COLUMNS: Column<Parameter>[] = [
   },
   {
     header: "Identity",
-    phone: "title",
+    phone: "end",
     fill: 18,
     cell: ({ identifying }) => (identifying ? <b>identifying</b> : <Muted>not identifying</Muted>),
   },

@@ -73,6 +73,11 @@ function HeatGrid({ partitions, summary }: { partitions: Partition[]; summary: s
   );
 }
 
+/** One that waits for a slot is not slow, and would push those at work out of the list. */
+function waitingLast(partitions: Partition[]): Partition[] {
+  return partitions.toSorted((a, b) => Number(a.status === "STARTING") - Number(b.status === "STARTING"));
+}
+
 export function Partitions({ id, step }: { id: number; step: Step }): ReactNode {
   const partitions = useResource("GET /executions/{id}/partitions", { params: { id }, query: { step: step.name } });
   const { total = 0, completed = 0, running = 0, failed = 0 } = step.partitions ?? {};
@@ -88,7 +93,7 @@ export function Partitions({ id, step }: { id: number; step: Step }): ReactNode 
               hold
               label="Partitions"
               columns={COLUMNS}
-              rows={many ? items.slice(0, SLOWEST) : items}
+              rows={waitingLast(items).slice(0, many ? SLOWEST : undefined)}
               keyOf={({ index }) => index}
               empty="The step has no partitions."
             />

@@ -19,6 +19,7 @@ function kindOf({ errorName, errorCode }: Pick<Skip, "errorName" | "errorCode">)
 const COLUMNS: Column<Skip>[] = [
   {
     header: "Error",
+    fill: 32,
     phone: "title",
     wrap: true,
     cell: (skip) => (

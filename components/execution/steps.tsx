@@ -13,7 +13,7 @@ import { TONE_FILL } from "../status/tone.ts";
 import { type Column, DataTable } from "../table/data-table.tsx";
 import { formatDuration, formatInstant, toMs } from "../time/format.ts";
 import { Duration } from "../time/time.tsx";
-import { formatCompact, formatCount } from "../ui/format.ts";
+import { formatCount } from "../ui/format.ts";
 import { Columns } from "../ui/layout.tsx";
 import { Link } from "../ui/link.tsx";
 import { ExecutionLink } from "../ui/links.tsx";
@@ -85,7 +85,9 @@ function columnsOf(execution: ExecutionDetail, chosen: Step | undefined): Column
           >
             {step.name}
           </Link>{" "}
-          <Muted>{isRunning(step.status) && step.phase ? `in ${step.phase}` : step.kind}</Muted>
+          <Muted>
+            {isRunning(step.status) && step.kind === "chunk" && step.phase ? `in ${step.phase}` : step.kind}
+          </Muted>
         </>
       ),
     },
@@ -130,8 +132,7 @@ function StepCharts({ step }: { step: Step }): ReactNode {
         kind="steps"
         points={pointsOf("committed")}
         series={[{ name: "Committed", tone }]}
-        format={formatCount}
-        formatAxis={formatCompact}
+        unit="count"
       />
       <Chart
         {...shared}
@@ -139,7 +140,7 @@ function StepCharts({ step }: { step: Step }): ReactNode {
         kind="line"
         points={pointsOf("chunkMs")}
         series={[{ name: "Per chunk", tone }]}
-        format={formatDuration}
+        unit="duration"
       />
     </Columns>
   );

@@ -81,7 +81,7 @@ export const executionColumns = {
   id: { header: "Id", needs: "laptop", align: "right", cell: (row) => <code className="text-muted">{row.id}</code> },
   attempt: {
     header: "Attempt",
-    needs: "laptop",
+    needs: "desktop",
     align: "right",
     cell: ({ instanceId, attempt, attempts }) => (
       <Link
@@ -121,10 +121,10 @@ export const executionColumns = {
     ),
   },
   started: { header: "Started", needs: "laptop", cell: (row) => <Timestamp at={row.startedAt} /> },
-  duration: { header: "Duration", align: "right", cell: (row) => <Duration ms={row.durationMs} /> },
+  duration: { header: "Duration", needs: "laptop", align: "right", cell: (row) => <Duration ms={row.durationMs} /> },
   startedBy: {
     header: "Started by",
-    needs: "desktop",
+    needs: "monitor",
     cell: (row) => (
       <div title={row.startedBy ?? undefined} className="max-w-24 truncate">
         <StartedBy execution={row} />

@@ -38,7 +38,7 @@ const ATTEMPT_COLUMNS: Column<ExecutionSummary>[] = [
     phone: "title",
     cell: ({ id, attempt }) => (
       <RowLink href={paths.execution(id)}>
-        Attempt {attempt} <Muted>execution {id}</Muted>
+        Attempt {attempt} <Muted>· execution {id}</Muted>
       </RowLink>
     ),
   },
@@ -56,7 +56,8 @@ const ATTEMPT_COLUMNS: Column<ExecutionSummary>[] = [
       ),
   },
   { ...executionColumns.node, needs: "desktop" },
-  ...pickColumns("started", "duration", "startedBy"),
+  ...pickColumns("started", "duration"),
+  { ...executionColumns.startedBy, needs: "desktop" },
 ];
 
 function Identity({ instance: { key, redo, redoneAs, result } }: { instance: InstanceDetail }): ReactNode {

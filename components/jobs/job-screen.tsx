@@ -18,7 +18,7 @@ import { type Column, DataTable, RowLink } from "../table/data-table.tsx";
 import { Pager, useCursor } from "../table/pager.tsx";
 import { formatDuration } from "../time/format.ts";
 import { Age, Duration } from "../time/time.tsx";
-import { formatCompact, formatCount } from "../ui/format.ts";
+import { formatCount } from "../ui/format.ts";
 import { Columns, Fact, Facts, Heading, Section } from "../ui/layout.tsx";
 import { Link } from "../ui/link.tsx";
 import { Count, Muted } from "../ui/text.tsx";
@@ -39,7 +39,9 @@ const INSTANCE_COLUMNS: Column<ExecutionSummary>[] = [
     ),
   },
   { header: "Attempts", align: "right", cell: ({ attempts }) => <Count value={attempts} /> },
-  ...pickColumns("progress", "skips", "lastCommit", "started", "duration", "startedBy", "action"),
+  ...pickColumns("progress", "skips", "lastCommit", "started", "duration"),
+  { ...executionColumns.startedBy, needs: "desktop" },
+  executionColumns.action,
 ];
 
 function Summary({ job: { lastSuccessAt, medianDurationMs, nextFireAt, definition } }: { job: JobDetail }): ReactNode {
@@ -89,7 +91,7 @@ function RunCharts({ job: { runs, medianDurationMs, medianItems } }: { job: JobD
         note={medianDurationMs === null ? undefined : `median ${formatDuration(medianDurationMs)}`}
         points={pointsOf((run) => run.durationMs)}
         series={[{ name: "Duration", tone: "plain" }]}
-        format={formatDuration}
+        unit="duration"
         median={medianDurationMs}
       />
       <Chart
@@ -98,8 +100,7 @@ function RunCharts({ job: { runs, medianDurationMs, medianItems } }: { job: JobD
         note={medianItems === null ? undefined : `median ${formatCount(medianItems)}`}
         points={pointsOf((run) => run.items)}
         series={[{ name: "Items", tone: "plain" }]}
-        format={formatCount}
-        formatAxis={formatCompact}
+        unit="count"
         median={medianItems}
       />
     </Columns>

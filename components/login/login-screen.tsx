@@ -76,8 +76,8 @@ export function LoginScreen(): ReactNode {
         </Button>
       </form>
       <p className="border-t pt-3 text-muted">
-        No account? Open the one-time link that <code className="text-ink">tidemark start</code> printed, or make a user
-        with <code className="whitespace-nowrap text-ink">tidemark users</code>.
+        No account? Open the one-time link that <code className="whitespace-nowrap text-ink">tidemark start</code>{" "}
+        printed, or make a user with <code className="whitespace-nowrap text-ink">tidemark users</code>.
       </p>
     </main>
   );

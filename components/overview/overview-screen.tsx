@@ -13,7 +13,7 @@ import { DIAGNOSIS_SIGNS, OK, Signed } from "../status/status.tsx";
 import { type Column, DataTable, RowLink } from "../table/data-table.tsx";
 import { formatDuration, formatInstant, HOUR_MS, MINUTE_MS, toMs } from "../time/format.ts";
 import { Age, Timestamp } from "../time/time.tsx";
-import { formatCompact, formatCount, plural } from "../ui/format.ts";
+import { plural } from "../ui/format.ts";
 import { Columns, Fact, Facts, Heading, Section } from "../ui/layout.tsx";
 import { Link } from "../ui/link.tsx";
 import { TargetLink, triggerName } from "../ui/links.tsx";
@@ -103,8 +103,7 @@ function Outcomes({ hours }: { hours: Overview["hours"] }): ReactNode {
         { name: "Running", tone: "active" },
         { name: "Failed", tone: "bad" },
       ]}
-      format={formatCount}
-      formatAxis={formatCompact}
+      unit="count"
       empty="Nothing ran in the last 24 hours."
     />
   );

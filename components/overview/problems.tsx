@@ -48,8 +48,10 @@ const COLUMNS: Column<Problem>[] = [
       const sign = DIAGNOSIS_SIGNS[diagnosis.tone];
       return (
         <b title={title} className={TONE_TEXT[sign.tone]}>
-          <Glyph sign={sign} className="mr-1.5 align-[-1px]" />
-          <RowLink href={pathOf(subject)}>{title}</RowLink>
+          <RowLink href={pathOf(subject)}>
+            <Glyph sign={sign} className="mr-1.5 align-[-1px]" />
+            {title}
+          </RowLink>
         </b>
       );
     },

@@ -64,7 +64,7 @@ function Calendar({
     <Section title={name} note={words}>
       <div className="py-2">
         <Facts>
-          <Fact label="Excludes">
+          <Fact label="In all">
             {plural(excluded.size, "whole day")} in {year}
           </Fact>
           <Fact label="Used by">
@@ -98,7 +98,7 @@ export function CalendarsScreen(): ReactNode {
             <Button aria-label="Previous year" onClick={() => setYear(shown - 1)}>
               <ChevronLeft />
             </Button>
-            <b className="px-1">{shown}</b>
+            <b className="px-1 text-center">{shown}</b>
             <Button aria-label="Next year" onClick={() => setYear(shown + 1)}>
               <ChevronRight />
             </Button>

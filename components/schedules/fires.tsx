@@ -46,12 +46,12 @@ function RerunButton({ id, target, outcome, actions: { rerun } }: Fire): ReactNo
   );
 }
 
-function Detail({ missed, message, error, cause, attempt }: Fire): ReactNode {
+function Detail({ missed, message, error, cause, attempt, outcome }: Fire): ReactNode {
   return (
     <div className="line-clamp-3">
       {missed && <b className="text-warn">{plural(missed.count, "slot")} missed. </b>}
       {error ? (
-        <span title={errorLine(error)} className="text-bad">
+        <span title={errorLine(error)} className={outcome === "failed" ? "text-bad" : undefined}>
           {errorLine(error)}
         </span>
       ) : (

@@ -63,13 +63,13 @@ function Lanes({ lanes }: { lanes: TimelineLane[] }): ReactNode {
       <table className="w-full min-w-3xl table-fixed whitespace-nowrap">
         <thead className="text-label text-muted">
           <tr className="h-7 border-b *:font-normal">
-            <th scope="col" className="w-48 text-left">
+            <th scope="col" className="w-32 text-left md:w-48">
               Job or task
             </th>
-            <th scope="col" className="w-16 text-right">
+            <th scope="col" className="w-12 text-right md:w-16">
               Fires
             </th>
-            <th scope="col" className="w-24 pr-4 text-right">
+            <th scope="col" className="w-20 pr-4 text-right md:w-24">
               First
             </th>
             <th scope="col" className="relative">

@@ -16,7 +16,7 @@ import { Screen } from "../shell/screen.tsx";
 import { Callout } from "../status/callout.tsx";
 import { DiagnosisNote } from "../status/diagnosis.tsx";
 import { useCursor } from "../table/pager.tsx";
-import { formatDuration, formatInstant, toMs } from "../time/format.ts";
+import { formatInstant, toMs } from "../time/format.ts";
 import { Age, Timestamp } from "../time/time.tsx";
 import { Columns, Fact, Facts, Heading, Section } from "../ui/layout.tsx";
 import { Link } from "../ui/link.tsx";
@@ -58,7 +58,8 @@ function Definition({ trigger }: { trigger: TriggerDetail }): ReactNode {
         {input !== undefined && <code className="text-muted">{JSON.stringify(input)}</code>}
       </Fact>
       <Fact label="Schedule">
-        {schedule.words} {schedule.expression && <code className="text-muted">{schedule.expression}</code>}
+        <span className="mr-2">{schedule.words}</span>{" "}
+        {schedule.expression && <code className="inline-block text-muted">{schedule.expression}</code>}
       </Fact>
       {schedule.zone && <Fact label="Time zone">{schedule.zone}</Fact>}
       {pause && (
@@ -82,7 +83,7 @@ function Definition({ trigger }: { trigger: TriggerDetail }): ReactNode {
         <Timestamp at={trigger.nextFireAt} absent="none" />
       </Fact>
       <Fact label="On a misfire">
-        {misfire.words} <code className="text-muted">{misfire.policy}</code>
+        <span className="mr-2">{misfire.words}</span> <code className="text-muted">{misfire.policy}</code>
       </Fact>
       {definition?.overlap && <Fact label="On an overlap">{definition.overlap}</Fact>}
       {calendar && (
@@ -115,7 +116,7 @@ function LagChart({ fires }: { fires: Fire[] }): ReactNode {
       kind="line"
       points={points}
       series={[{ name: "Lag", tone: "muted" }]}
-      format={formatDuration}
+      unit="duration"
       empty="The schedule has not fired yet."
     />
   );

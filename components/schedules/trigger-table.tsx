@@ -45,7 +45,14 @@ export function FireOutcome({ outcome, execution }: Pick<Fire, "outcome" | "exec
 
 /** Retention may have removed the execution, which leaves its id and no status. */
 export function JobOutcome({ execution }: Pick<Fire, "execution">): ReactNode {
-  if (!execution?.status) return <Absent>{execution ? "removed" : undefined}</Absent>;
+  if (!execution?.status)
+    return execution ? (
+      <Absent>removed</Absent>
+    ) : (
+      <span className="max-md:hidden">
+        <Absent />
+      </span>
+    );
   return (
     <Link href={paths.execution(execution.id)} title={`Execution ${execution.id}`}>
       <RunStatus status={execution.status} />
@@ -108,7 +115,15 @@ const COLUMNS: Column<TriggerSummary>[] = [
     cell: ({ nextFireAt, state }) => <Age at={state.startsWith("PAUSED") ? null : nextFireAt} />,
   },
   { header: "Last 20 fires", needs: "laptop", cell: (trigger) => <FireTicks trigger={trigger} /> },
-  { header: "Last fire", cell: ({ fires: [last] }) => (last ? <FireOutcome {...last} /> : <Absent />) },
+  {
+    header: "Last fire",
+    phone: "title",
+    cell: ({ fires: [last] }) => (
+      <span className={!last || last.execution ? "max-md:hidden" : undefined}>
+        {last ? <FireOutcome {...last} /> : <Absent />}
+      </span>
+    ),
+  },
   {
     header: "Job outcome",
     phone: "title",

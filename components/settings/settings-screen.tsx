@@ -47,7 +47,7 @@ const DELIVERY_COLUMNS: Column<Settings["alerts"][number]>[] = [
 ];
 
 const OPTION_COLUMNS: Column<Settings["options"][number]>[] = [
-  { header: "Option", phone: "title", cell: ({ name }) => <code>{name}</code> },
+  { header: "Option", phone: "detail", cell: ({ name }) => <code>{name}</code> },
   { header: "Value", phone: "end", wrap: true, align: "right", cell: ({ value }) => <code>{value}</code> },
 ];
 

@@ -5,7 +5,7 @@ import { CodeBlock, Disclosure } from "../ui/layout.tsx";
 import { Callout } from "./callout.tsx";
 
 export function errorLine({ name, code, message }: ErrorView): string {
-  return `${name}${code ? ` ${code}` : ""}: ${message}`;
+  return name === "TidemarkError" ? message : `${name}${code ? ` ${code}` : ""}: ${message}`;
 }
 
 export function errorTrace(error: ErrorView): string {

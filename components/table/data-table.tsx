@@ -48,7 +48,7 @@ interface DataTableProps<Row> {
 /** The link that a click on its row, or Enter after `j` and `k`, follows. */
 export function RowLink({ href, children }: { href: string; children: ReactNode }): ReactNode {
   return (
-    <Link href={href} data-row-link>
+    <Link href={href} data-row-link className="link inline-block max-w-full truncate align-bottom -outline-offset-1">
       {children}
     </Link>
   );

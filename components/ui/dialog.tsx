@@ -46,7 +46,7 @@ export function isDialogOpen(): boolean {
 
 interface DialogProps {
   title: string;
-  /** The content brings its own heading and padding. */
+  /** For a picker: no heading, and clear of a phone's keyboard. */
   bare?: boolean;
   wide?: boolean;
   children: ReactNode;
@@ -65,7 +65,8 @@ export function Dialog({ title, bare, wide, children }: DialogProps): ReactNode 
           aria-describedby={undefined}
           className={clsx(
             "overlay fixed inset-x-0 mx-auto flex flex-col outline-none",
-            "max-md:bottom-0 max-md:max-h-[92dvh] md:top-[10dvh] md:max-h-[84dvh]",
+            "max-md:max-h-[92dvh] md:top-[10dvh] md:max-h-[84dvh]",
+            bare ? "max-md:top-0" : "max-md:bottom-0",
             wide ? "md:max-w-3xl" : "md:max-w-lg",
           )}
           onOpenAutoFocus={(event) => {

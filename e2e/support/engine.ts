@@ -12,11 +12,11 @@ const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 export const PASSWORD = "correct horse battery";
 
 /** The built package, started as a user starts it, on a database of its own. */
-export async function startEngine(config = "tidemark.config.ts") {
-  const server = postgres(process.env.TIDEMARK_TEST_DATABASE_URL, { max: 1, onnotice: () => {} });
+async function startEngine({ config = "tidemark.config.ts", serverUrl = process.env.TIDEMARK_TEST_DATABASE_URL }) {
+  const server = postgres(serverUrl, { max: 1, onnotice: () => {} });
   const database = `e2e_${randomBytes(6).toString("hex")}`;
   await server.unsafe(`create database ${database}`);
-  const databaseUrl = Object.assign(new URL(process.env.TIDEMARK_TEST_DATABASE_URL), { pathname: database }).href;
+  const databaseUrl = Object.assign(new URL(serverUrl), { pathname: database }).href;
   const sql = postgres(databaseUrl, { max: 1 });
   const gate = await startGate();
   const token = randomBytes(24).toString("hex");
@@ -101,11 +101,6 @@ export async function startEngine(config = "tidemark.config.ts") {
       }
       await context.addCookies(sessions.get(role));
     },
-    /** Ends the node's connections and refuses new ones, or lets them in again. */
-    async setDatabaseReachable(reachable) {
-      await server.unsafe(`alter database ${database} allow_connections ${reachable}`);
-      if (!reachable) await server`select pg_terminate_backend(pid) from pg_stat_activity where datname = ${database}`;
-    },
     async close() {
       await Promise.all(children.map((child) => child.kill()));
       gate.close();
@@ -113,4 +108,11 @@ export async function startEngine(config = "tidemark.config.ts") {
       await server.unsafe(`drop database ${database} with (force)`).finally(() => server.end());
     },
   };
+}
+
+/** The body of a fixture. */
+export async function withEngine(options, use) {
+  const engine = await startEngine(options);
+  await use(engine);
+  await engine.close();
 }

@@ -1,18 +1,11 @@
 import { test as base, expect } from "@playwright/test";
-import { startEngine } from "./engine.ts";
+import { withEngine } from "./engine.ts";
 
 export { expect };
 
 export const test = base.extend({
   /** One engine serves a worker's tests, so they name their own windows and triggers. */
-  sharedEngine: [
-    async ({ browserName: _ }, use) => {
-      const engine = await startEngine();
-      await use(engine);
-      await engine.close();
-    },
-    { scope: "worker", timeout: 120_000 },
-  ],
+  sharedEngine: [({ browserName: _ }, use) => withEngine({}, use), { scope: "worker", timeout: 120_000 }],
   engine: ({ sharedEngine }, use) => use(sharedEngine),
   /** Null for a visitor who has not logged in. */
   role: ["admin", { option: true }],
@@ -29,15 +22,9 @@ export const test = base.extend({
   },
 });
 
-/** For tests that count everything there is, or that break the engine. */
+/** For tests that count everything there is, or that change it for all. */
 export function testWithOwnEngine(config?) {
-  return test.extend({
-    async engine({ browserName: _ }, use) {
-      const engine = await startEngine(config);
-      await use(engine);
-      await engine.close();
-    },
-  });
+  return test.extend({ engine: ({ browserName: _ }, use) => withEngine({ config }, use) });
 }
 
 export const button = (scope, name) => scope.getByRole("button", { name, exact: true });
