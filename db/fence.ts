@@ -28,6 +28,8 @@ export interface Entrant {
   nodeId: string;
   /** A further lock part by which the transaction can be found. */
   stepId?: number;
+  /** Set for a batch with the user's statements in it, which are planned by the user's settings. */
+  userWork?: boolean;
 }
 
 /**
@@ -40,7 +42,7 @@ const MAX_STRAYS = 100;
 
 /** `run` sends the statements that it is given first. They raise unless the node is alive. */
 async function entering<T>(
-  { nodeId, stepId }: Entrant,
+  { nodeId, stepId, userWork }: Entrant,
   run: (opening: (store: Store) => PendingQuery<Row[]>[]) => Promise<T>,
 ): Promise<T> {
   const part = newLockPart();
@@ -49,7 +51,9 @@ async function entering<T>(
   try {
     const result = await run((store) => {
       const { sql, s } = store;
-      const enter = sql`select ${s}.tidemark_enter(${nodeId}, ${stepId ?? null}, ${part})`;
+      const enter = userWork
+        ? sql`select ${s}.tidemark_enter(${nodeId}, ${stepId ?? null}, ${part})`
+        : sql`select ${s}.tidemark_enter(${nodeId}, ${stepId ?? null}, ${part}), ${s}.tidemark_plan_by_index()`;
       sent = true;
       return [enter, ...ending.map((stray) => endSessions(store, nodeId, stray))];
     });
@@ -69,7 +73,7 @@ export function asMember<T>(
   member: Entrant,
   run: (store: Store<TransactionSql>) => PromiseLike<T>,
 ): Promise<T> {
-  return entering(member, async (opening) => {
+  return entering({ ...member, userWork: true }, async (opening) => {
     let refusal: unknown;
     try {
       const { value } = await pool.sql.begin(READ_COMMITTED, async (sql) => {

@@ -61,6 +61,17 @@ begin
   end if;
 end $function$;
 
+-- For transactions with none of the user's statements in them. Each of the engine's finds a few rows by index, but a
+-- plan that was cached while the tables were small would scan them whole until the next ANALYZE.
+create or replace function "$schema".tidemark_plan_by_index() returns void
+language plpgsql as $function$
+begin
+  set local enable_seqscan = off;
+  set local enable_hashjoin = off;
+  set local enable_mergejoin = off;
+  set local jit = off;
+end $function$;
+
 -- The node that entered this transaction. Call it before COMMIT wherever user code has had the connection.
 create or replace function "$schema".tidemark_entered() returns text
 language plpgsql as $function$

@@ -120,7 +120,7 @@ export class StepFence {
 
   async #batch(store: Store, expected: number, change: StepChange, statements: Statements): Promise<void> {
     const queries = [...statements(store), this.#fence(store, expected, change)];
-    const results = await batchAsMember(store, this.#member, queries);
+    const results = await batchAsMember(store, { ...this.#member, userWork: change.status === undefined }, queries);
     this.#committed(expected, change, results.at(-1));
   }
 

@@ -16,7 +16,7 @@ import config from "./config.ts";
 import { checkSlots, differences, fingerprint, prepareWorkload, unfinished } from "./workload.ts";
 
 /** How long anything may take before it counts as stuck. */
-const PATIENCE_MS = 120_000;
+const PATIENCE_MS = 90_000;
 
 /** A fault lasts up to 20 beats, so that some end just before a takeover and some well after it. */
 const faultPlan = fc.record({
@@ -78,6 +78,7 @@ export async function runDrill({ faults, seed, heartbeatMs, onFault = (_number, 
   const context = { database, config, actor: { name: "drill", role: "admin" } };
   const errors = [];
   const problems = [];
+  let injecting = true;
   const tally = { faults: {}, rounds: 0, slots: 0, operatorActions: 0 };
   await prepareWorkload(sql, folder);
   const seats = await Promise.all([0, 1, 2].map(() => startSeat(cluster.url, heartbeatMs, errors)));
@@ -117,6 +118,7 @@ export async function runDrill({ faults, seed, heartbeatMs, onFault = (_number, 
     const commits = async () =>
       (await sql`select sum(commit_count) from batch_step_execution where step_name <> 'note'`)[0].sum;
     for (const [index, fault] of fc.sample(fc.noBias(faultPlan), { numRuns: faults, seed }).entries()) {
+      if (!injecting) return;
       // Each fault hits work that is under way.
       const before = await throughOutage(undefined, commits);
       if (!(await within(async () => (await commits()) !== before))) throw new Error(`Stuck before fault ${index + 1}`);
@@ -128,16 +130,16 @@ export async function runDrill({ faults, seed, heartbeatMs, onFault = (_number, 
 
   try {
     const undisturbed = await runRound(0);
-    let injecting = true;
     const rounds = async () => {
       while (injecting) problems.push(...differences(++tally.rounds, await runRound(tally.rounds), undisturbed));
     };
-    await Promise.all([
-      rounds(),
-      injectAll().finally(() => {
-        injecting = false;
-      }),
-    ]);
+    const untilEitherEnds = (work) =>
+      work
+        .catch((error) => problems.push(error.name === "TimeoutError" ? `Stuck: round ${tally.rounds}` : error.message))
+        .finally(() => {
+          injecting = false;
+        });
+    await Promise.all([rounds(), injectAll()].map(untilEitherEnds));
     for (const { name } of config.triggers) await act(pauseTrigger, { name });
     await within(async () => (await unfinished(sql)).length + (await releaseWaiting()).length === 0);
     const checked = await checkSlots(sql);
