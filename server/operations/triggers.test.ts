@@ -1,7 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { gate } from "../../test/support/engine.ts";
 import { clustersForFile, eventually } from "../../test/support/scheduler.ts";
+import { findTrigger } from "../scheduler/store/triggers.ts";
 import { defineTask } from "../scheduler/task.ts";
+import { forecastLateness } from "../scheduler/time/misfire.ts";
 import { schedule } from "./events.ts";
 import { backfillTrigger, fireTrigger, previewBackfill } from "./fires.ts";
 import {
@@ -11,7 +13,6 @@ import {
   pauseAll,
   pauseGroup,
   pauseTrigger,
-  previewResume,
   resetTrigger,
   resumeAll,
   resumeGroup,
@@ -76,12 +77,13 @@ describe("pausing", () => {
     });
     await pauseTrigger(node, { name: "t" });
     await cluster.rewind("t", Date.now() - 4.5 * 3_600_000);
-    const preview = await previewResume(node, { name: "t" });
-    expect(preview).toMatchObject({ ...expected, policy: misfire });
+    const { decoded } = await findTrigger(cluster.database, { group: "DEFAULT", name: "t" }, "read");
+    const preview = forecastLateness(decoded.position, { policy: decoded.policy, thresholdMs: 60_000 }, Date.now());
+    expect(preview).toMatchObject(expected);
     await resumeTrigger(node, { name: "t" });
     await eventually(() => cluster.trigger("t")).toMatchObject({
       state: "WAITING",
-      next: Date.parse(preview.nextFireAt),
+      next: preview.next,
     });
     const history = await cluster.history();
     expect({ missed: history[0].missed ?? 0, fires: history.filter(({ missed }) => !missed).length }).toEqual(expected);

@@ -19,12 +19,11 @@ import { checkTarget, findTask } from "../scheduler/config.ts";
 import { isDeclared } from "../scheduler/declared.ts";
 import { type TriggerAction, triggerRefusal } from "../scheduler/rules.ts";
 import { isEventGroup, isOneShotGroup, parsePayload } from "../scheduler/store/payload.ts";
-import { lockTriggerAccess, readClock } from "../scheduler/store/sql.ts";
+import { lockTriggerAccess } from "../scheduler/store/sql.ts";
 import { restate, setPause } from "../scheduler/store/states.ts";
 import { NO_TIME } from "../scheduler/store/stored-trigger.ts";
 import { findTrigger, recordOf, removeTrigger, type StoredTrigger, saveTriggers } from "../scheduler/store/triggers.ts";
 import { prepareData } from "../scheduler/task.ts";
-import { forecastLateness } from "../scheduler/time/misfire.ts";
 import { paramsFor, runtimeTriggerOptions, slotAt, type TriggerSettings } from "../scheduler/trigger-options.ts";
 import { type Action, type ActionRequest, type OperationContext, perform, refuseIfChanged } from "./perform.ts";
 
@@ -109,26 +108,6 @@ export async function resumeTrigger(context: OperationContext, request: TriggerR
     await setPause(session, keyOf(request), undefined);
     await notify(session, "triggers");
   });
-}
-
-export interface ResumePreview {
-  /** Slots that would be recorded as missed, and slots that would fire at once. */
-  missed: number;
-  fires: number;
-  policy: string;
-  nextFireAt: string | null;
-}
-
-export async function previewResume(
-  { database, config }: OperationContext,
-  request: TriggerRequest,
-): Promise<ResumePreview> {
-  const { decoded, definition, parts } = await requireTrigger(database, keyOf(request), "read");
-  const policy = definition.misfire;
-  if (!decoded) return { missed: 0, fires: 0, policy, nextFireAt: null };
-  const rules = { policy: decoded.policy, thresholdMs: config.misfireThresholdMs, maxLatenessMs: parts.maxLatenessMs };
-  const { missed, fires, next } = forecastLateness(decoded.position, rules, await readClock(database));
-  return { missed, fires, policy, nextFireAt: next === undefined ? null : new Date(next).toISOString() };
 }
 
 /** Stores a trigger in ERROR anew, from its definition. */

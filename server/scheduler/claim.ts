@@ -58,9 +58,10 @@ export class Claim {
   }
 
   async run(store: Store<TransactionSql>, offer: Offer): Promise<Outlook> {
+    // A query is sent when it is first awaited, so `execute` is what keeps these in order.
     const [, locked, { now, pausedGroups, busyTasks }] = await Promise.all([
       preferIndexes(store).execute(),
-      lockDue(store, offer),
+      lockDue(store, offer).execute(),
       readClaimStart(store),
     ]);
     const rows = locked.filter(({ kind, jobName }) => kind === "JOB" || !busyTasks.includes(jobName));

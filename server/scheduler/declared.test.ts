@@ -7,7 +7,6 @@ import { schedule } from "../operations/events.ts";
 import { restartExecution } from "../operations/executions.ts";
 import { backfillTrigger, fireTrigger, previewBackfill, rerunFire } from "../operations/fires.ts";
 import { createTrigger, deleteTrigger, pauseTrigger, resetTrigger, resumeTrigger } from "../operations/triggers.ts";
-import { purgeSchedulerHistory } from "./retention.ts";
 import { defineTask } from "./task.ts";
 
 const newCluster = clustersForFile();
@@ -298,18 +297,15 @@ describe("damage", () => {
 
 test("retention: old history and finished run-time triggers are purged, and a finished declared one stays", async () => {
   const cluster = await newCluster();
-  const node = await cluster.start(withTriggers({ name: "declared", task, at: "2024-01-01" }));
+  const { sql, s } = cluster;
+  const options = withTriggers({ name: "declared", task, at: "2024-01-01" });
+  const node = await cluster.start(options);
   await createTrigger(node, { trigger: { name: "made", task: "idle", at: "2024-01-01" } });
   await createTrigger(node, { trigger: { name: "waiting", task: "idle", at: "2100-01-01" } });
   await eventually(() => cluster.count("tidemark_fire")).toBe(2);
-  expect(await purgeSchedulerHistory(cluster.database, new Date(Date.now() - 3_600_000))).toEqual({
-    fires: 0,
-    triggers: 0,
-  });
-  expect(await purgeSchedulerHistory(cluster.database, new Date(Date.now() + 1000))).toEqual({ fires: 2, triggers: 1 });
-  expect(await Promise.all(["declared", "made", "waiting"].map(cluster.state))).toEqual([
-    "COMPLETE",
-    undefined,
-    "WAITING",
-  ]);
+  await sql`update ${s}.tidemark_fire set fired_at = now() + interval '1 day' where trigger_name = 'made'`;
+  await cluster.start({ ...options, fireHistoryMs: 1000 });
+  const states = () => Promise.all(["declared", "made", "waiting"].map(cluster.state));
+  await eventually(states).toEqual(["COMPLETE", undefined, "WAITING"]);
+  expect(await cluster.history()).toMatchObject([{ name: "made" }]);
 });

@@ -1,28 +1,23 @@
-import type { Sql } from "postgres";
-import { READ_COMMITTED } from "../../db/connection.ts";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { TriggerKey } from "../../db/schema/scheduler-names.ts";
-import { type Store, storeOn } from "../../db/store.ts";
-import { lockTriggerAccess } from "./store/sql.ts";
+import type { Store } from "../../db/store.ts";
+import { toStoredError } from "../../lib/stored-error.ts";
+import type { SchedulerNode } from "./scheduler-node.ts";
+import { lockTriggerAccess, readClock } from "./store/sql.ts";
 import { deleteTriggers } from "./store/write-triggers.ts";
+import { HOUR } from "./time/zone.ts";
+import { briefTransaction, isPassing } from "./transaction.ts";
 
 const FIRES_PER_STATEMENT = 10_000;
 const TRIGGERS_PER_TRANSACTION = 1000;
 
-/** Ids rise with time, so this walks up from the oldest row and stops at a page with nothing old in it. */
+/** Ids rise with time, so only the oldest page can hold anything to delete. Returns how many rows went. */
 async function purgeFires({ sql, s }: Store, before: Date): Promise<number> {
-  let purged = 0;
-  for (let after = 0; ; ) {
-    const [page] = await sql<[{ last: number | null; deleted: number }]>`
-      with page as (select id from ${s}.tidemark_fire where id > ${after} order by id limit ${FIRES_PER_STATEMENT}),
-      gone as (
-        delete from ${s}.tidemark_fire where id > ${after} and id <= (select max(id) from page) and fired_at < ${before}
-        returning id
-      )
-      select (select max(id)::float8 from page) as last, (select count(*)::int from gone) as deleted`;
-    if (page.last === null || page.deleted === 0) return purged;
-    purged += page.deleted;
-    after = page.last;
-  }
+  const { count } = await sql`
+    delete from ${s}.tidemark_fire where id = any(array(
+      select id from (select id, fired_at from ${s}.tidemark_fire order by id limit ${FIRES_PER_STATEMENT}) oldest
+      where fired_at < ${before}))`;
+  return count;
 }
 
 /** A finished trigger that a config still declares has to stay, or the next start would store it as new. */
@@ -41,15 +36,22 @@ async function purgeTriggers(store: Store, before: Date): Promise<number> {
   return finished.length;
 }
 
-/** Deletes the history, and the finished or retired triggers, from before a time. It works in short transactions. */
-export async function purgeSchedulerHistory(
-  pool: Store<Sql>,
-  before: Date,
-): Promise<{ fires: number; triggers: number }> {
-  const fires = await purgeFires(pool, before);
-  for (let triggers = 0; ; ) {
-    const purged = await pool.sql.begin(READ_COMMITTED, (sql) => purgeTriggers(storeOn(sql, pool.schema), before));
-    triggers += purged;
-    if (purged < TRIGGERS_PER_TRANSACTION) return { fires, triggers };
+/** Each hour, deletes the history and the finished or retired triggers that are too old, in short transactions. */
+export async function keepPurging(node: SchedulerNode, stop: AbortSignal): Promise<void> {
+  const { member, database, config, logger } = node;
+  const waitMs = Math.min(config.fireHistoryMs, HOUR);
+  // The first wait is short, so that a node that is restarted often still gets to it.
+  for (let ms = waitMs / 60; await sleep(ms, true, { signal: stop }).catch(() => false); ms = waitMs) {
+    try {
+      const before = new Date(Math.max(0, (await readClock(database)) - config.fireHistoryMs));
+      for (const purge of [purgeFires, purgeTriggers]) {
+        for (let deleted = 1; deleted > 0 && !stop.aborted; ) {
+          deleted = await briefTransaction(member, database, (store) => purge(store, before));
+        }
+      }
+    } catch (error) {
+      if (!isPassing(error) && !stop.aborted)
+        logger.error({ error: toStoredError(error) }, "Could not purge old fires");
+    }
   }
 }

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { notify } from "../../db/notifications.ts";
 import { gate } from "../../test/support/engine.ts";
 import { clustersForFile, eventually, recordingLogger } from "../../test/support/scheduler.ts";
 import { schedule } from "../operations/events.ts";
@@ -133,6 +134,19 @@ describe("persistence and the cluster", () => {
     await eventually(() => cluster.count("tidemark_fire")).toBe(4);
     expect(order).toEqual(["first", "second", "third", "fourth"]);
     expect(await cluster.trigger("first")).toMatchObject({ state: "COMPLETE", previous: early.getTime(), next: -1 });
+  });
+
+  test("a node that is woken again and again fires nothing early, and advances from the slot", async () => {
+    const cluster = await newCluster();
+    const early = [];
+    const { task, slots } = noting(
+      {},
+      ({ scheduledAt }) => Date.now() < scheduledAt.getTime() && early.push(scheduledAt),
+    );
+    const start = fromNow(300);
+    await cluster.start({ tasks: [task], triggers: [{ name: "t", task, everyMs: 50, repeat: 4, start }] });
+    await eventually(() => notify(cluster.database, "triggers").then(() => slots.length)).toBe(5);
+    expect([slots.map((slot) => slot - start.getTime()), early]).toEqual([[0, 50, 100, 150, 200], []]);
   });
 
   test("shutdown-waits, graceful-shutdown: a drain takes nothing new and returns after the run has ended", async () => {

@@ -1,6 +1,6 @@
 import type { Sql, TransactionSql } from "postgres";
 import { isConnectionError } from "../../db/connection.ts";
-import { asMember, endSessions, type Member, NODE_DEAD, PRESENCE_LOCK } from "../../db/fence.ts";
+import { asMember, endSessions, type Member, NODE_DEAD, newLockPart } from "../../db/fence.ts";
 import { throughOutage } from "../../db/outage.ts";
 import type { Store } from "../../db/store.ts";
 import { untilAborted } from "../../lib/abort.ts";
@@ -12,9 +12,6 @@ export const DEADLOCK = "40P01";
 export function isPassing(error: unknown): boolean {
   return isConnectionError(error) || codeOf(error) === DEADLOCK || codeOf(error) === NODE_DEAD;
 }
-
-/** Steps take the positive lock parts, so these count down. */
-let lastPart = PRESENCE_LOCK;
 
 export interface Bounds {
   member: Member;
@@ -32,7 +29,7 @@ export async function boundedTransaction<T>(
   { member, pool, control, signal }: Bounds,
   run: (store: Store<TransactionSql>) => Promise<T>,
 ): Promise<T> {
-  const part = --lastPart;
+  const part = newLockPart();
   let begun = false;
   const transaction = asMember(pool, { nodeId: member.id, stepId: part }, async (store) => {
     signal.throwIfAborted();

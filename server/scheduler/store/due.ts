@@ -1,4 +1,5 @@
 // Finding and locking the triggers that are due.
+import type { PendingQuery } from "postgres";
 import { ALL_GROUPS, SCHEDULER_NAME, type TargetKind } from "../../../db/schema/scheduler-names.ts";
 import type { Store } from "../../../db/store.ts";
 import { clockMs, type Fragment } from "./sql.ts";
@@ -53,7 +54,7 @@ function claimTime({ sql }: Store): Fragment {
  * many each target gets, and that many are then locked, passing over those of other claims. The advisory lock keeps
  * two claims from both choosing an exclusive task; the unique index on fired triggers is the last guard.
  */
-export function lockDue(store: Store, offer: Offer): PromiseLike<TriggerRow[]> {
+export function lockDue(store: Store, offer: Offer): PendingQuery<TriggerRow[]> {
   const { sql, schema } = store;
   const due = sql`${queue(store, offer)} and next_fire_time between 0 and ${claimTime(store)}
     order by t.next_fire_time, t.priority desc`;
@@ -100,7 +101,7 @@ export async function readClaimStart(store: Store): Promise<ClaimStart> {
 }
 
 export interface Outlook {
-  /** The database's clock. */
+  /** The database's clock, with its fraction of a millisecond. */
   now: number;
   /** Whether something that was due for this claim is still waiting. */
   behind: boolean;
@@ -114,7 +115,8 @@ export async function readOutlook(store: Store, offer: Offer): Promise<Outlook> 
     sql`(select next_fire_time from ${queue(store, offer)} and next_fire_time ${range} order by next_fire_time limit 1)`;
   const [outlook] = await sql<[Outlook]>`
     select count(${first(sql`between 0 and ${claimTime(store)}`)}) > 0 as behind,
-      min(${first(sql`> ${claimTime(store)}`)})::float8 as next, ${clockMs(store)}::float8 as now
+      min(${first(sql`> ${claimTime(store)}`)})::float8 as next,
+      (extract(epoch from clock_timestamp()) * 1000)::float8 as now
     from (${openTargets(store, offer)}) target`;
   return outlook;
 }
