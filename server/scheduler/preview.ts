@@ -22,7 +22,7 @@ export function parseTiming(timing: TimingOptions): TimingSettings {
   return parseOptions(timingOptions, timing, "The schedule");
 }
 
-export const MAX_PREVIEW = 100_000;
+const MAX_PREVIEW = 100_000;
 
 const previewOptions = z.strictObject({
   after: instantOption.prefault(() => new Date()),

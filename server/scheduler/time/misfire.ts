@@ -47,7 +47,7 @@ export interface Settlement {
 const MIN_MAX_LATENESS_MS = 1000;
 
 /** Drops the slots from `first` to `until`. On a simple trigger they use up repeats, as do excluded ones. */
-export function missUntil(position: Position, first: number, until: number, reason: string): Settlement {
+function missUntil(position: Position, first: number, until: number, reason: string): Settlement {
   if (until < first) return { position, settled: true };
   const { schedule } = position;
   const run = slotsFrom(position, first, until);
