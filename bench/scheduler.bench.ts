@@ -1,7 +1,7 @@
 import { setTimeout } from "node:timers/promises";
 import { type Client, connect } from "tidemark";
 import { type Bench, type BenchDatabase, type Sample, type Suite, seconds } from "./harness/suite.ts";
-import { type TidemarkNode, withNode } from "./peers/tidemark-node.ts";
+import { type TidemarkNode, withNode } from "./harness/tidemark.ts";
 import definitions from "./quartz/tidemark.config.ts";
 import { config, latenessOfRow, storeEvents } from "./quartz/tidemark.ts";
 
@@ -75,6 +75,7 @@ async function settleYear(setup: Setup, misfire: "once" | "skip"): Promise<Sampl
 
 export default {
   description: "one node's fires a second and lateness, with and without a million future triggers",
+  optional: true,
   async run(bench) {
     const [future, fires, row] = bench.quick ? [10_000, 2500, 50] : [1_000_000, 50_000, 500];
     const figure = (count: number): string => count.toLocaleString("en-US");

@@ -7,7 +7,6 @@ import type { JsonSchema } from "../../lib/standard-schema.ts";
 import { type CalendarOptions, calendarOptions, findCalendar } from "./calendar-options.ts";
 import { type AnyTask, isTask } from "./task.ts";
 import { slotAfter } from "./time/timeline.ts";
-import { DAY } from "./time/zone.ts";
 import { scheduleOf } from "./timing-options.ts";
 import { declaredTriggerOptions, type TriggerOptions, type TriggerSettings, targetOf } from "./trigger-options.ts";
 
@@ -18,8 +17,6 @@ export interface SchedulerOptions<Targets extends readonly unknown[] = readonly 
   calendars?: Record<string, CalendarOptions>;
   /** How late a slot may be before its trigger's `misfire` policy decides. Default 60,000. */
   misfireThresholdMs?: number;
-  /** How long fires, and triggers that have finished or been retired, are kept. Default 90 days; may be Infinity. */
-  fireHistoryMs?: number;
 }
 
 /** Their checks, spread into the config's strict object. */
@@ -28,11 +25,6 @@ export const schedulerOptions = {
   triggers: z.array(declaredTriggerOptions).default([]),
   calendars: z.record(nameOption(200), calendarOptions).default({}),
   misfireThresholdMs: durationMs.int().min(100).default(60_000),
-  fireHistoryMs: z
-    .int()
-    .min(1000)
-    .or(z.literal(Infinity))
-    .default(90 * DAY),
 };
 
 /** The part of a config that the scheduler reads. */

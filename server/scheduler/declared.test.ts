@@ -294,18 +294,3 @@ describe("damage", () => {
     expect(await cluster.state("held")).toBe("COMPLETE");
   });
 });
-
-test("retention: old history and finished run-time triggers are purged, and a finished declared one stays", async () => {
-  const cluster = await newCluster();
-  const { sql, s } = cluster;
-  const options = withTriggers({ name: "declared", task, at: "2024-01-01" });
-  const node = await cluster.start(options);
-  await createTrigger(node, { trigger: { name: "made", task: "idle", at: "2024-01-01" } });
-  await createTrigger(node, { trigger: { name: "waiting", task: "idle", at: "2100-01-01" } });
-  await eventually(() => cluster.count("tidemark_fire")).toBe(2);
-  await sql`update ${s}.tidemark_fire set fired_at = now() + interval '1 day' where trigger_name = 'made'`;
-  await cluster.start({ ...options, fireHistoryMs: 1000 });
-  const states = () => Promise.all(["declared", "made", "waiting"].map(cluster.state));
-  await eventually(states).toEqual(["COMPLETE", undefined, "WAITING"]);
-  expect(await cluster.history()).toMatchObject([{ name: "made" }]);
-});

@@ -2,7 +2,6 @@ import { throughOutage } from "../../db/outage.ts";
 import { untilAborted } from "../../lib/abort.ts";
 import { ClaimLoop } from "./claim-loop.ts";
 import { findTask } from "./config.ts";
-import { keepPurging } from "./retention.ts";
 import type { SchedulerNode } from "./scheduler-node.ts";
 import { prepareData } from "./task.ts";
 import { Upkeep } from "./upkeep.ts";
@@ -41,7 +40,7 @@ export async function startScheduler(node: SchedulerNode): Promise<Scheduler> {
   };
   if (member.signal.aborted) die();
   else member.signal.addEventListener("abort", die, { once: true });
-  const loops = Promise.all([loop.run(stop.signal), upkeep.run(stop.signal), keepPurging(node, stop.signal)]);
+  const loops = Promise.all([loop.run(stop.signal), upkeep.run(stop.signal)]);
 
   async function endsWithin(ms: number): Promise<boolean> {
     const ended = loops.then(() => loop.runner.idle()).then(() => true);
