@@ -4,6 +4,7 @@ import { TidemarkError } from "../lib/errors.ts";
 import { durationMs, parseOptions, suggestion } from "../lib/options.ts";
 import { type AnyJob, isJob } from "./batch/job.ts";
 import { type ConsoleOptions, consoleOptions } from "./insight/config.ts";
+import { type RetentionOptions, retentionOptions } from "./retention/config.ts";
 import { checkSchedulerConfig, type SchedulerOptions, schedulerOptions } from "./scheduler/config.ts";
 
 const slots = z.int().min(1).max(100_000);
@@ -27,12 +28,14 @@ export interface ConfigOptions<Targets extends readonly unknown[] = readonly unk
   jobs?: readonly AnyJob[];
   database?: DatabaseOptions;
   worker?: z.input<typeof workerOptions>;
+  retention?: RetentionOptions;
 }
 
 const configOptions = z.strictObject({
   jobs: z.array(z.custom<AnyJob>(isJob, "expected a job from defineJob")).default([]),
   database: databaseOptions.prefault({}),
   worker: workerOptions.prefault({}),
+  retention: retentionOptions.prefault({}),
   ...schedulerOptions,
   ...consoleOptions,
 });

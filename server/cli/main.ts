@@ -1,6 +1,7 @@
 import { setFlagsFromString } from "node:v8";
 import { Command, Option } from "commander";
 import { packageVersion } from "../../lib/package.ts";
+import { isRecorded } from "../batch/step-errors.ts";
 import { reportFailure } from "./failure.ts";
 import { loadEnvironment } from "./find-project.ts";
 import { LOG_LEVELS } from "./options.ts";
@@ -20,6 +21,7 @@ const COMMANDS: Record<string, () => Promise<{ register(program: Command): void 
   users: () => import("./commands/users.ts"),
   tokens: () => import("./commands/tokens.ts"),
   api: () => import("./commands/api.ts"),
+  purge: () => import("./commands/purge.ts"),
   migrate: () => import("./commands/migrate.ts"),
   db: () => import("./commands/db.ts"),
 };
@@ -41,6 +43,13 @@ setFlagsFromString("--heap-growing-percent=100");
 
 // A reader that has gone, such as `head` or a closed terminal, must not end a job or skip its clean-up.
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+
+// Node.js would print the whole error, row data included. Another node takes over from this one, as after any crash.
+process.on("uncaughtException", (error, origin) => {
+  if (origin === "unhandledRejection" && isRecorded(error)) return;
+  reportFailure(new Error(`Ending on an ${origin}`, { cause: error }), { ...program.opts(), logLevel: "debug" });
+  process.exit();
+});
 
 try {
   const named = Object.entries(COMMANDS).filter(([name]) => name === process.argv[2]);

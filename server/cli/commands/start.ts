@@ -5,6 +5,7 @@ import { startAlerts } from "../../alerts/alerts.ts";
 import { type Node, startNode } from "../../cluster/node.ts";
 import { type HttpServer, serve } from "../../http/serve.ts";
 import { listUsers } from "../../insight/access.ts";
+import { keepPurging } from "../../retention/retention.ts";
 import { type GlobalOptions, hostOption, portOption } from "../options.ts";
 import { loadProject, type Project, withDatabase } from "../project.ts";
 import { stopSignal } from "../signals.ts";
@@ -52,6 +53,8 @@ async function runNode(
     if (stop.aborted) return;
     node = await startNode({ database, config, logger, role: options.worker ? "worker" : "console" });
     const alerts = startAlerts({ database, config, logger });
+    // A console may run without the project's config, and so without its ages.
+    if (options.worker) void keepPurging(database, config.retention, logger, stop);
     try {
       await announce(database, server, node, options);
       if (!stop.aborted) await once(stop, "abort");
