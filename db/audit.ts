@@ -12,6 +12,7 @@ export interface AuditEntry {
   stateAfter?: string | undefined;
   result?: Json | undefined;
   idempotencyKey?: string | undefined;
+  requestDigest?: string | undefined;
 }
 
 /** The actor of automatic recoveries. */
@@ -22,8 +23,8 @@ export async function recordAudit({ sql, s }: Store, entry: AuditEntry): Promise
   const text = (value: string | undefined): string | null => (value === undefined ? null : storableText(value, 2000));
   await sql`
     insert into ${s}.tidemark_audit
-      (actor, action, target, outcome, reason, state_before, state_after, result, idempotency_key)
+      (actor, action, target, outcome, reason, state_before, state_after, result, idempotency_key, request_digest)
     values (${text(entry.actor)}, ${entry.action}, ${text(entry.target)}, ${entry.outcome ?? "done"},
       ${text(entry.reason)}, ${text(entry.stateBefore)}, ${text(entry.stateAfter)},
-      ${JSON.stringify(entry.result) ?? null}::text::json, ${entry.idempotencyKey ?? null})`;
+      ${JSON.stringify(entry.result) ?? null}::text::json, ${entry.idempotencyKey ?? null}, ${entry.requestDigest ?? null})`;
 }

@@ -1,5 +1,8 @@
-import type { Helper } from "postgres";
+import type { Helper, PendingQuery, Row } from "postgres";
 import type { Queryable } from "./connection.ts";
+
+/** A statement that has not been sent, or a part of one. */
+export type Query = PendingQuery<Row[]>;
 
 /** A pool or a transaction, with the schema that holds Tidemark's tables: `${s}.batch_job_execution`. */
 export interface Store<Client extends Queryable = Queryable> {

@@ -9,3 +9,19 @@ export function untilAborted<T>(signal: AbortSignal, work: PromiseLike<T>): Prom
       .then(() => signal.removeEventListener("abort", abort));
   });
 }
+
+/**
+ * A signal that aborts with any of `sources`, until it is released. Node keeps an `AbortSignal.any` alive for as long
+ * as it has a listener, and with it whatever a listener that user code never removed refers to.
+ */
+export function linkSignals(...sources: AbortSignal[]): AbortController & { release(): void } {
+  const controller = new AbortController();
+  const forward = (): void => controller.abort(sources.find(({ aborted }) => aborted)?.reason);
+  if (sources.some(({ aborted }) => aborted)) forward();
+  for (const source of sources) source.addEventListener("abort", forward);
+  return Object.assign(controller, {
+    release(): void {
+      for (const source of sources) source.removeEventListener("abort", forward);
+    },
+  });
+}

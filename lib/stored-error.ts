@@ -25,8 +25,9 @@ export function maskSecrets(text: string, secrets: readonly string[] = []): stri
     .replace(/\b(password=)[^\s&]+/gi, `$1${MASK}`);
 }
 
-/** PostgreSQL quotes the offending value in data exceptions (class 22), and V8 quotes the text that is not JSON. */
+/** PostgreSQL quotes the offending value in data exceptions (class 22), and V8 the text that it cannot parse. */
 function withoutRowData(error: Error): string {
+  if (/^Cannot convert .* to a BigInt$/s.test(error.message)) return "Cannot convert a value to a BigInt";
   const quotesData = codeOf(error)?.startsWith("22") || (error instanceof SyntaxError && /JSON/.test(error.message));
   if (!quotesData) return error.message;
   const first = error.message.indexOf('"');
@@ -67,7 +68,7 @@ export function summarizeError(error: StoredError): string {
   const parts: string[] = [];
   for (let link: StoredError | undefined = error; link; link = link.cause) {
     const { message, code, name } = link;
-    if (parts.some((part) => part.includes(message))) continue;
+    if (message !== "" && parts.some((part) => part.includes(message))) continue;
     parts.push(name === "TidemarkError" ? message : `${name}${code ? ` ${code}` : ""}: ${message}`);
   }
   return storableText(`${error.at ? `In ${error.at}: ` : ""}${parts.join(" Caused by ")}`, MAX_MESSAGE);

@@ -1,3 +1,6 @@
+import { looseJson } from "./loose-json.ts";
+import { MASK, maskSecrets, toStoredError } from "./stored-error.ts";
+
 type Fields = Record<string, unknown>;
 
 export type LogLevel = "debug" | "info" | "warn" | "error";
@@ -19,4 +22,16 @@ export function userLog(write: (level: LogLevel, message: string, fields: Fields
       write(level, String(message), plain ? fields : { detail: fields });
     };
   return { debug: method("debug"), info: method("info"), warn: method("warn"), error: method("error") };
+}
+
+const MAX_FIELDS_LENGTH = 10_000;
+
+/** A line's fields as JSON text, with errors in their stored form and with secrets and passwords masked. */
+export function safeFields(fields: Fields, secrets: readonly string[] = []): string {
+  const json = looseJson(fields, (key, value) => {
+    if (/^(password|passwd|secret|token|authorization)$/i.test(key)) return MASK;
+    if (value instanceof Error) return toStoredError(value, secrets);
+    return typeof value === "string" ? maskSecrets(value, secrets) : value;
+  });
+  return json !== undefined && json.length <= MAX_FIELDS_LENGTH ? json : '{"omitted":"too long or circular"}';
 }

@@ -40,6 +40,7 @@ test("launches, waits, and restarts", async () => {
   expect(failed.error.message).toBe("negative");
   failing = false;
   expect((await tidemark.wait(await tidemark.restart(failed))).result).toBe(-2);
+  await expect(tidemark.launch(job, { n: 2 }, { tx: engine.sql })).rejects.toThrow(/unknown option "tx"/);
   await expect(tidemark.stop(999)).rejects.toMatchObject({ code: "UNKNOWN_EXECUTION" });
 });
 

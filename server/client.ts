@@ -1,6 +1,10 @@
+import { setMaxListeners } from "node:events";
+import { z } from "zod";
 import type { Database, DatabaseOptions } from "../db/database.ts";
+import { linkSignals } from "../lib/abort.ts";
 import { TidemarkError } from "../lib/errors.ts";
 import type { Stored } from "../lib/json.ts";
+import { parseOptions } from "../lib/options.ts";
 import { type AnyJob, isJob, type Job } from "./batch/job.ts";
 import { awaitOutcome, type Outcome } from "./batch/outcome.ts";
 import type { Config } from "./config.ts";
@@ -38,6 +42,16 @@ type LaunchArguments<Input> =
   | [params: Partial<Input> | undefined, options: LaunchOptions & { next: true }]
   | (Record<string, never> extends Input ? [] : never);
 
+const text = z.string().optional();
+const actionOptions = z.strictObject({ reason: text, expected: text, idempotencyKey: text });
+const launchOptions = z.strictObject({ reason: text, idempotencyKey: text, redo: text, next: z.boolean().optional() });
+const recoverOptions = actionOptions.extend({ force: z.boolean().optional() });
+const backfillOptions = actionOptions.extend({ from: z.string(), to: z.string() });
+
+function checked<Schema extends z.ZodType>(options: object | undefined, schema: Schema): z.output<Schema> {
+  return parseOptions(schema, options ?? {}, "The call's options");
+}
+
 function idOf(execution: Execution): number {
   return typeof execution === "object" ? execution.executionId : execution;
 }
@@ -54,6 +68,7 @@ export class Client {
   /** Use `connect()`. */
   constructor(database: Database, config: Config) {
     this.#context = { database, config, actor: { name: "client", role: "admin" } };
+    setMaxListeners(0, this.#closed.signal);
   }
 
   /** Queues an execution, in a transaction of its own. A refusal is a TidemarkError with its `code`. */
@@ -62,7 +77,7 @@ export class Client {
     if (!isJob(job))
       throw new TidemarkError("invalid", "INVALID_OPTION", "launch needs the job itself, as defineJob returned it.");
     const context = { ...this.#context, config: { ...this.#context.config, jobs: [job] } };
-    return executions.launchJob(context, { ...options, job: job.name, params });
+    return executions.launchJob(context, { ...checked(options, launchOptions), job: job.name, params });
   }
 
   /** Resolves when the execution has ended, in whichever way, following it through takeovers and hand-overs. */
@@ -70,27 +85,29 @@ export class Client {
     execution: Launch<Result> | Execution,
     options: { signal?: AbortSignal } = {},
   ): Promise<Outcome<Stored<Result>>> {
-    const signal = AbortSignal.any([this.#closed.signal, ...(options.signal ? [options.signal] : [])]);
-    return awaitOutcome(this.#context.database, idOf(execution), { signal }) as Promise<Outcome<Stored<Result>>>;
+    const { signal, release } = linkSignals(this.#closed.signal, ...(options.signal ? [options.signal] : []));
+    return awaitOutcome(this.#context.database, idOf(execution), { signal }).finally(release) as Promise<
+      Outcome<Stored<Result>>
+    >;
   }
 
-  stop(execution: Execution, request?: ActionRequest): Promise<executions.ExecutionRef> {
-    return executions.stopExecution(this.#context, { ...request, id: idOf(execution) });
+  async stop(execution: Execution, request?: ActionRequest): Promise<executions.ExecutionRef> {
+    return executions.stopExecution(this.#context, { ...checked(request, actionOptions), id: idOf(execution) });
   }
 
-  restart(execution: Execution, request?: ActionRequest): Promise<executions.ExecutionRef> {
-    return executions.restartExecution(this.#context, { ...request, id: idOf(execution) });
+  async restart(execution: Execution, request?: ActionRequest): Promise<executions.ExecutionRef> {
+    return executions.restartExecution(this.#context, { ...checked(request, actionOptions), id: idOf(execution) });
   }
 
-  recover(
+  async recover(
     execution: Execution,
     request: ActionRequest & { reason: string; force?: boolean },
   ): Promise<executions.ExecutionRef> {
-    return executions.recoverExecution(this.#context, { ...request, id: idOf(execution) });
+    return executions.recoverExecution(this.#context, { ...checked(request, recoverOptions), id: idOf(execution) });
   }
 
-  abandon(execution: Execution, request: ActionRequest & { reason: string }): Promise<executions.ExecutionRef> {
-    return executions.abandonExecution(this.#context, { ...request, id: idOf(execution) });
+  async abandon(execution: Execution, request: ActionRequest & { reason: string }): Promise<executions.ExecutionRef> {
+    return executions.abandonExecution(this.#context, { ...checked(request, actionOptions), id: idOf(execution) });
   }
 
   /** Runs the task once, at a time or after a delay. With `tx`, only if that transaction commits. */
@@ -113,67 +130,67 @@ export class Client {
     return unschedule(this.#context.database, task, event, options);
   }
 
-  pause(trigger: Trigger, request?: ActionRequest): Promise<triggers.TriggerRef> {
-    return triggers.pauseTrigger(this.#context, { ...request, ...keyOf(trigger) });
+  async pause(trigger: Trigger, request?: ActionRequest): Promise<triggers.TriggerRef> {
+    return triggers.pauseTrigger(this.#context, { ...checked(request, actionOptions), ...keyOf(trigger) });
   }
 
-  resume(trigger: Trigger, request?: ActionRequest): Promise<triggers.TriggerRef> {
-    return triggers.resumeTrigger(this.#context, { ...request, ...keyOf(trigger) });
+  async resume(trigger: Trigger, request?: ActionRequest): Promise<triggers.TriggerRef> {
+    return triggers.resumeTrigger(this.#context, { ...checked(request, actionOptions), ...keyOf(trigger) });
   }
 
   /** Takes a trigger out of ERROR. */
-  reset(trigger: Trigger, request?: ActionRequest): Promise<triggers.TriggerRef> {
-    return triggers.resetTrigger(this.#context, { ...request, ...keyOf(trigger) });
+  async reset(trigger: Trigger, request?: ActionRequest): Promise<triggers.TriggerRef> {
+    return triggers.resetTrigger(this.#context, { ...checked(request, actionOptions), ...keyOf(trigger) });
   }
 
-  fire(trigger: Trigger, request?: ActionRequest): Promise<fires.QueuedFire> {
-    return fires.fireTrigger(this.#context, { ...request, ...keyOf(trigger) });
+  async fire(trigger: Trigger, request?: ActionRequest): Promise<fires.QueuedFire> {
+    return fires.fireTrigger(this.#context, { ...checked(request, actionOptions), ...keyOf(trigger) });
   }
 
   /** `from` and `to` are instants, or whole days in the trigger's zone. Both are included. */
-  backfill(
+  async backfill(
     trigger: Trigger,
     request: ActionRequest & { from: string; to: string },
   ): ReturnType<typeof fires.backfillTrigger> {
-    return fires.backfillTrigger(this.#context, { ...request, ...keyOf(trigger) });
+    return fires.backfillTrigger(this.#context, { ...checked(request, backfillOptions), ...keyOf(trigger) });
   }
 
   /** Runs a failed, refused or lost fire again, by its id in the history. */
-  rerunFire(id: number, request?: ActionRequest): Promise<fires.QueuedFire> {
-    return fires.rerunFire(this.#context, { ...request, id });
+  async rerunFire(id: number, request?: ActionRequest): Promise<fires.QueuedFire> {
+    return fires.rerunFire(this.#context, { ...checked(request, actionOptions), id });
   }
 
   /** `trigger` has a config's trigger options as plain JSON, with its job or task by name. */
-  createTrigger(trigger: object, request?: ActionRequest): Promise<triggers.TriggerRef> {
-    return triggers.createTrigger(this.#context, { ...request, trigger });
+  async createTrigger(trigger: object, request?: ActionRequest): Promise<triggers.TriggerRef> {
+    return triggers.createTrigger(this.#context, { ...checked(request, actionOptions), trigger });
   }
 
-  editTrigger(trigger: object, request?: ActionRequest): Promise<triggers.TriggerRef> {
-    return triggers.editTrigger(this.#context, { ...request, trigger });
+  async editTrigger(trigger: object, request?: ActionRequest): Promise<triggers.TriggerRef> {
+    return triggers.editTrigger(this.#context, { ...checked(request, actionOptions), trigger });
   }
 
-  deleteTrigger(trigger: Trigger, request?: ActionRequest): Promise<triggers.TriggerRef> {
-    return triggers.deleteTrigger(this.#context, { ...request, ...keyOf(trigger) });
+  async deleteTrigger(trigger: Trigger, request?: ActionRequest): Promise<triggers.TriggerRef> {
+    return triggers.deleteTrigger(this.#context, { ...checked(request, actionOptions), ...keyOf(trigger) });
   }
 
-  pauseGroup(group: string, request?: ActionRequest): Promise<triggers.GroupResult> {
-    return triggers.pauseGroup(this.#context, { ...request, group });
+  async pauseGroup(group: string, request?: ActionRequest): Promise<triggers.GroupResult> {
+    return triggers.pauseGroup(this.#context, { ...checked(request, actionOptions), group });
   }
 
-  resumeGroup(group: string, request?: ActionRequest): Promise<triggers.GroupResult> {
-    return triggers.resumeGroup(this.#context, { ...request, group });
+  async resumeGroup(group: string, request?: ActionRequest): Promise<triggers.GroupResult> {
+    return triggers.resumeGroup(this.#context, { ...checked(request, actionOptions), group });
   }
 
-  pauseAll(request?: ActionRequest): Promise<triggers.GroupResult> {
-    return triggers.pauseAll(this.#context, request);
+  async pauseAll(request?: ActionRequest): Promise<triggers.GroupResult> {
+    return triggers.pauseAll(this.#context, checked(request, actionOptions));
   }
 
-  resumeAll(request?: ActionRequest): Promise<triggers.GroupResult> {
-    return triggers.resumeAll(this.#context, request);
+  async resumeAll(request?: ActionRequest): Promise<triggers.GroupResult> {
+    return triggers.resumeAll(this.#context, checked(request, actionOptions));
   }
 
-  drain(nodeId: string, request?: ActionRequest): Promise<{ id: string }> {
-    return drainNode(this.#context, { ...request, id: nodeId });
+  async drain(nodeId: string, request?: ActionRequest): Promise<{ id: string }> {
+    return drainNode(this.#context, { ...checked(request, actionOptions), id: nodeId });
   }
 
   async close(): Promise<void> {

@@ -75,7 +75,8 @@ CREATE TABLE "$schema"."tidemark_audit" (
 	"state_before" text,
 	"state_after" text,
 	"result" json,
-	"idempotency_key" text
+	"idempotency_key" text,
+	"request_digest" text
 );
 --> statement-breakpoint
 CREATE TABLE "$schema"."tidemark_execution" (
@@ -478,6 +479,7 @@ CREATE INDEX "tidemark_trigger_in_code" ON "$schema"."tidemark_trigger" USING bt
 CREATE INDEX "tidemark_trigger_self_pausing" ON "$schema"."tidemark_trigger" USING btree ("job_name") WHERE pause_after_failures is not null;--> statement-breakpoint
 CREATE INDEX "batch_job_execution_by_instance" ON "$schema"."batch_job_execution" USING btree ("job_instance_id","job_execution_id");--> statement-breakpoint
 CREATE INDEX "batch_job_execution_by_status" ON "$schema"."batch_job_execution" USING btree ("status","job_execution_id");--> statement-breakpoint
+CREATE UNIQUE INDEX "batch_job_execution_one_running" ON "$schema"."batch_job_execution" USING btree ("job_instance_id") WHERE status in ('STARTING', 'STARTED', 'STOPPING');--> statement-breakpoint
 CREATE INDEX "batch_job_execution_by_time" ON "$schema"."batch_job_execution" USING btree ("create_time");--> statement-breakpoint
 CREATE INDEX "batch_job_execution_params_by_execution" ON "$schema"."batch_job_execution_params" USING btree ("job_execution_id");--> statement-breakpoint
 CREATE INDEX "batch_job_execution_params_by_value" ON "$schema"."batch_job_execution_params" USING btree ("parameter_name",left(parameter_value, 100),"job_execution_id");--> statement-breakpoint

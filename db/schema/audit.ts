@@ -23,6 +23,8 @@ export const audit = own.table(
     result: json("result").$type<Json>(),
     /** A request that repeats this key gets the stored result and changes nothing. */
     idempotencyKey: text("idempotency_key"),
+    /** Of the request that had the key, so that another request with it is refused and not passed over. */
+    requestDigest: text("request_digest"),
   },
   (t) => [
     index("tidemark_audit_by_target").on(t.target, t.id),

@@ -1,6 +1,6 @@
 // Spring Batch 6's tables. Columns and keys are the official ones, and only the indexes are ours. Times are UTC.
 import { sql } from "drizzle-orm";
-import { bigint, char, foreignKey, index, text, timestamp, unique, varchar } from "drizzle-orm/pg-core";
+import { bigint, char, foreignKey, index, text, timestamp, unique, uniqueIndex, varchar } from "drizzle-orm/pg-core";
 import { own } from "./namespace.ts";
 
 export type BatchStatus =
@@ -42,6 +42,8 @@ export const jobExecution = own.table(
     foreignKey({ name: "job_inst_exec_fk", columns: [t.instanceId], foreignColumns: [jobInstance.id] }),
     index("batch_job_execution_by_instance").on(t.instanceId, t.id),
     index("batch_job_execution_by_status").on(t.status, t.id),
+    // The launch checks see to this. Should they ever miss a case, it is an error and not a second run.
+    uniqueIndex("batch_job_execution_one_running").on(t.instanceId).where(isRunning),
     index("batch_job_execution_by_time").on(t.createTime),
   ],
 );

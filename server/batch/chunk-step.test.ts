@@ -65,6 +65,14 @@ describe.each(writers)("with %s", (_, writer) => {
     expect([outcome.result.written, await ids()]).toEqual([3, [1, 2, 4]]);
   });
 
+  test("a scan keeps an item whose deferred reference is met later in its chunk", async () => {
+    await engine.sql`alter table target add parent int references target deferrable initially deferred`;
+    const items = [{ id: 1, parent: 3 }, { id: 2 }, { id: 3 }, { id: 4, name: "too long" }];
+    const reader = arrayReader(items.map((item) => ({ name: null, parent: null, ...item })));
+    await engine.run(chunkJob({ size: 4, reader, writer, skip: { when: ["22", "23"] } }));
+    expect(await ids()).toEqual([1, 2, 3]);
+  });
+
   test("retry-versus-skip: a passing error is retried in a new transaction", async () => {
     await engine.sql`
       drop sequence if exists attempts; create sequence attempts;

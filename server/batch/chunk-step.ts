@@ -4,6 +4,7 @@ import { Chunk } from "./chunk.ts";
 import { ChunkCommitter } from "./chunk-committer.ts";
 import { asOutOfStep, ChunkInput } from "./chunk-input.ts";
 import { ChunkProcessor } from "./chunk-processor.ts";
+import { ChunkTransaction } from "./chunk-transaction.ts";
 import type { OpenWriter, Writer } from "./contracts.ts";
 import { FaultPolicy } from "./fault-policy.ts";
 import { digest } from "./identity.ts";
@@ -107,7 +108,7 @@ async function pass(step: RunningStep, settings: ChunkSettings, writer: OpenWrit
   const { fence, progress, run } = step;
   const policy = new FaultPolicy(step, settings);
   const sends = settings.send && new Sends(step, settings.send, settings.writer !== undefined);
-  const committer = new ChunkCommitter(step, settings.reader, writer, policy);
+  const committer = new ChunkCommitter(step, new ChunkTransaction(step, settings.reader, writer, policy), policy);
   const interrupted = AbortSignal.any([step.signal, run.control.stopSignal, committer.failed]);
   const input = new ChunkInput(step, settings.reader, settings.size, policy, interrupted);
   try {

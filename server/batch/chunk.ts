@@ -1,11 +1,10 @@
-import type { PendingQuery, Row } from "postgres";
 import type { ItemCounts, SkipPhase } from "../../db/schema/batch.ts";
-import type { Store } from "../../db/store.ts";
+import type { Query, Store } from "../../db/store.ts";
 import { TidemarkError } from "../../lib/errors.ts";
+import { looseJson } from "../../lib/loose-json.ts";
 import { summarizeError } from "../../lib/stored-error.ts";
 import { storableText } from "../../lib/text.ts";
 import type { ReadChunk } from "./contracts.ts";
-import { looseJson } from "./loose-json.ts";
 import type { RunningStep } from "./running-step.ts";
 import type { Counters } from "./step-fence.ts";
 
@@ -116,7 +115,7 @@ export class Chunk {
   }
 
   /** Whatever the item or its error holds, the record of a skip must be one that PostgreSQL accepts. */
-  skipStatements({ sql, s }: Store, { fence, run }: RunningStep): PendingQuery<Row[]>[] {
+  skipStatements({ sql, s }: Store, { fence, run }: RunningStep): Query[] {
     if (this.skips.length === 0) return [];
     const rows = this.skips.map(({ phase, position, line, error, item }) => {
       const stored = run.log.describe(error);

@@ -1,9 +1,11 @@
 // The statements by which a node finds work, takes it, and learns what has become of the work that it holds.
-import type { PendingQuery, Row } from "postgres";
+
 import { batchAsMember } from "../../db/fence.ts";
+import type { Query } from "../../db/store.ts";
 import type { ClaimedExecution, Engine } from "./engine.ts";
 import { instanceName } from "./execution-facts.ts";
 import type { AnyJob } from "./job.ts";
+import { PARTITION_SUFFIX } from "./partition-names.ts";
 import { inInstance, type StoredStep, selectSteps, toStoredSteps } from "./step-rows.ts";
 
 export interface Appetite {
@@ -25,7 +27,7 @@ export interface Holding {
 /** How long a new partition is left to the nodes that have less than their share. */
 const FAIR_SHARE_MS = 1000;
 
-function definitions({ sql }: Engine["database"], jobs: readonly AnyJob[]): PendingQuery<Row[]> {
+function definitions({ sql }: Engine["database"], jobs: readonly AnyJob[]): Query {
   const rows = jobs.map(({ name, version, concurrency, partitioned }) => ({
     name,
     version,
@@ -40,10 +42,7 @@ function definitions({ sql }: Engine["database"], jobs: readonly AnyJob[]): Pend
  * Takes the oldest queued executions. Claims for a job with `concurrency` queue on an advisory lock, and count its
  * running executions in the next statement; a job whose lock was not taken is left for the next look.
  */
-function claimExecutions(
-  { database, member }: Engine,
-  { jobs, executions, onlyReserved }: Appetite,
-): PendingQuery<Row[]>[] {
+function claimExecutions({ database, member }: Engine, { jobs, executions, onlyReserved }: Appetite): Query[] {
   const { sql, s, schema } = database;
   const limited = jobs.filter(({ concurrency }) => concurrency !== undefined).map(({ name }) => name);
   const lock = sql`
@@ -72,7 +71,7 @@ function claimExecutions(
 }
 
 /** Takes one waiting partition. While they are new, a node takes no more than its share of a step's partitions. */
-function claimPartition({ database, member }: Engine, { jobs, onlyReserved }: Appetite): PendingQuery<Row[]> {
+function claimPartition({ database, member }: Engine, { jobs, onlyReserved }: Appetite): Query {
   const { sql, s } = database;
   return sql`
     with oldest as (
@@ -83,7 +82,7 @@ function claimPartition({ database, member }: Engine, { jobs, onlyReserved }: Ap
       where step.status = 'STARTING' and (x.node_id = ${member.id} or not ${onlyReserved}) and exists (
         select from ${definitions(database, jobs)}
         where job.name = x.job_name and job.version = x.job_version
-          and regexp_replace(step.step_name, ':partition[0-9]+$', '') = any(job.partitioned))
+          and regexp_replace(step.step_name, ${PARTITION_SUFFIX.source}, '') = any(job.partitioned))
       order by step.step_execution_id limit 1 for no key update of step skip locked
     ), official as (
       update ${s}.batch_step_execution set status = 'STARTED', version = version + 1, start_time = at, last_updated = at
@@ -162,7 +161,7 @@ export async function openWork(
     selectSteps(
       database,
       partitionId === null
-        ? sql`${inInstance(database, instance)} and step_name !~ ':partition[0-9]+$'`
+        ? sql`${inInstance(database, instance)} and step_name !~ ${PARTITION_SUFFIX.source}`
         : sql`step.step_execution_id = ${partitionId} and status in ('STARTED', 'STOPPING')`,
     ),
   ]);

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { isConnectionError } from "../../db/connection.ts";
 import { asMember, NODE_DEAD } from "../../db/fence.ts";
 import type { Topic } from "../../db/notifications.ts";
@@ -11,6 +12,7 @@ import { runExecution } from "./execution.ts";
 import { ExecutionLog } from "./execution-log.ts";
 import { interruptExecution, interruptPartition } from "./interrupt.ts";
 import type { AnyJob } from "./job.ts";
+import { withoutPartition } from "./partition-names.ts";
 import { runPartition } from "./partition-run.ts";
 import { RunControl } from "./run-control.ts";
 
@@ -25,6 +27,7 @@ export interface DispatcherOptions {
 interface Running extends Holding {
   control: RunControl;
   job?: AnyJob;
+  timedOut?: boolean;
 }
 
 function keyOf({ executionId, partitionId }: Holding): string {
@@ -53,9 +56,13 @@ export class Dispatcher {
     this.#alarm.ring();
   }
 
-  /** Gives up an execution that is being ended from outside. */
-  abandon(executionId: number, message: string): void {
-    for (const work of this.#running.values()) if (work.executionId === executionId) work.control.abort(message);
+  /** Aborts an execution whose time is up. */
+  expire(executionId: number, message: string): void {
+    for (const work of this.#running.values()) {
+      if (work.executionId !== executionId) continue;
+      work.timedOut = true;
+      work.control.abort(message);
+    }
   }
 
   /** Takes nothing new, hands over what is running at its next commit, and resolves once that is done. */
@@ -79,7 +86,7 @@ export class Dispatcher {
   }
 
   async #run(): Promise<void> {
-    const { database, logger } = this.#engine;
+    const { database } = this.#engine;
     // An end elsewhere makes room only under a job's `concurrency`.
     const limited = this.#options.jobs.some(({ concurrency }) => concurrency !== undefined);
     const topics: Topic[] = limited ? ["work", "ended"] : ["work"];
@@ -88,8 +95,7 @@ export class Dispatcher {
       try {
         await this.#look();
       } catch (error) {
-        const expected = isConnectionError(error) || codeOf(error) === NODE_DEAD;
-        if (!expected && !this.#closed) logger.error({ error: toStoredError(error) }, "Could not look for work");
+        this.#report(error, "Could not look for work");
       }
       await this.#alarm.wait(POLL_MS);
     }
@@ -122,7 +128,7 @@ export class Dispatcher {
     const work: Running = { ...holding, control: new RunControl() };
     this.#running.set(keyOf(work), work);
     void this.#perform(work)
-      .catch((error: unknown) => this.#crashed(work, error))
+      .catch((error: unknown) => this.#giveUp(work, error))
       .finally(() => {
         this.#running.delete(keyOf(work));
         this.#alarm.ring();
@@ -141,24 +147,43 @@ export class Dispatcher {
     const run = { engine, job, execution, control, log: new ExecutionLog(engine, job, execution) };
     if (partitionId === null) return runExecution(run, steps);
     const [step] = steps;
-    const definition = job.partitioned.find(({ name }) => step?.name.replace(/:partition\d+$/, "") === name);
+    const definition = job.partitioned.find(({ name }) => withoutPartition(step?.name ?? "") === name);
     if (step && definition) await runPartition(run, definition, step);
   }
 
-  /** Work whose own end could not be recorded is failed from outside, so that it is not left STARTED. */
-  async #crashed({ executionId, partitionId, control }: Running, error: unknown): Promise<void> {
+  /**
+   * Work that ended without recording its end is ended from outside, unless that has already happened. It counts as
+   * running until then, so that it is never started a second time.
+   */
+  async #giveUp(work: Running, error: unknown): Promise<void> {
+    const { executionId, partitionId, control, timedOut } = work;
     const { database, member, logger } = this.#engine;
-    if (control.signal.aborted || codeOf(error) === NODE_DEAD) return;
     const stored = toStoredError(error);
-    logger.error({ executionId, error: stored }, "The engine could not go on with this execution");
+    if (!control.signal.aborted)
+      logger.error({ executionId, error: stored }, "The engine could not go on with an execution");
     control.abort("The engine could not go on with it.");
-    const interruption = { cause: "crash", holder: member.id, message: summarizeError(stored) } as const;
-    await throughOutage(member.signal, () =>
-      asMember(database, { nodeId: member.id }, (store) =>
-        partitionId === null
-          ? interruptExecution(store, executionId, interruption)
-          : interruptPartition(store, partitionId, interruption),
-      ),
-    ).catch((again: unknown) => logger.error({ executionId, error: toStoredError(again) }, "Could not record that"));
+    const interruption = {
+      cause: timedOut ? "timeout" : "crash",
+      holder: member.id,
+      message: summarizeError(stored),
+    } as const;
+    while (!this.#closed) {
+      try {
+        return await asMember(database, { nodeId: member.id }, (store) =>
+          partitionId === null
+            ? interruptExecution(store, executionId, interruption)
+            : interruptPartition(store, partitionId, interruption),
+        );
+      } catch (again) {
+        this.#report(again, "Could not record the end of an execution");
+        await sleep(POLL_MS);
+      }
+    }
+  }
+
+  /** An outage and the node's own end are reported by the heartbeat. */
+  #report(error: unknown, message: string): void {
+    if (this.#closed || isConnectionError(error) || codeOf(error) === NODE_DEAD) return;
+    this.#engine.logger.error({ error: toStoredError(error) }, message);
   }
 }

@@ -1,6 +1,5 @@
-import type { PendingQuery, Row } from "postgres";
 import { PRESENCE_LOCK } from "../../db/fence.ts";
-import type { Store } from "../../db/store.ts";
+import type { Query, Store } from "../../db/store.ts";
 import { TidemarkError } from "../../lib/errors.ts";
 import type { ExecutionFacts, Refusal } from "./rules.ts";
 
@@ -25,7 +24,7 @@ export function throwIfRefused(refusal: Refusal | undefined): void {
 }
 
 /** `copyWindow window=A`, for the row `x` of tidemark_execution. */
-export function instanceName({ sql, s }: Store): PendingQuery<Row[]> {
+export function instanceName({ sql, s }: Store): Query {
   return sql`concat_ws(' ', x.job_name, (
     select string_agg(parameter_name || '=' || parameter_value, ' ' order by parameter_name)
     from ${s}.batch_job_execution_params where job_execution_id = x.job_execution_id and identifying = 'Y'))`;

@@ -1,12 +1,10 @@
-import type { PendingQuery, Row } from "postgres";
 import { batchAsMember } from "../../db/fence.ts";
-import type { Store } from "../../db/store.ts";
+import type { Query, Store } from "../../db/store.ts";
 import { maskSecrets, type StoredError, toStoredError } from "../../lib/stored-error.ts";
 import { storableText } from "../../lib/text.ts";
-import type { LogLevel } from "../../lib/user-log.ts";
+import { type LogLevel, safeFields } from "../../lib/user-log.ts";
 import type { ClaimedExecution, Engine } from "./engine.ts";
 import type { AnyJob } from "./job.ts";
-import { looseJson } from "./loose-json.ts";
 import { secretsOf } from "./params.ts";
 
 const FLUSH_MS = 250;
@@ -48,7 +46,7 @@ export class ExecutionLog {
 
   write(level: LogLevel, text: string, given?: Fields, step?: string): void {
     const message = storableText(maskSecrets(text, this.#secrets), MAX_LINE_LENGTH);
-    const fields = given ? this.#safeFields(given) : null;
+    const fields = given ? safeFields(given, this.#secrets) : null;
     this.#engine.logger[level]({ ...(fields && JSON.parse(fields)), ...this.#context, step }, message);
     this.#lines++;
     // The engine's account of a failure is kept however much the job logged before it.
@@ -61,17 +59,8 @@ export class ExecutionLog {
     this.#timer ??= setTimeout(() => void this.flush(), FLUSH_MS).unref();
   }
 
-  #safeFields(fields: Fields): string {
-    const json = looseJson(fields, (key, value) => {
-      if (/^(password|passwd|secret|token|authorization)$/i.test(key)) return "***";
-      if (value instanceof Error) return this.describe(value);
-      return typeof value === "string" ? maskSecrets(value, this.#secrets) : value;
-    });
-    return json !== undefined && json.length <= MAX_LINE_LENGTH ? json : '{"omitted":"too long or circular"}';
-  }
-
   /** The statement, if any, that stores the buffered lines. Their times are ages, set against the database's clock. */
-  drain({ sql, s }: Store): PendingQuery<Row[]>[] {
+  drain({ sql, s }: Store): Query[] {
     clearTimeout(this.#timer);
     this.#timer = undefined;
     if (this.#buffer.length === 0) return [];

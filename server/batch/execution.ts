@@ -1,14 +1,16 @@
 import { asMember, batchAsMember } from "../../db/fence.ts";
 import { notify } from "../../db/notifications.ts";
 import { throughOutage } from "../../db/outage.ts";
+import type { Query, Store } from "../../db/store.ts";
 import { untilAborted } from "../../lib/abort.ts";
 import { causeChain } from "../../lib/errors.ts";
 import { toStored } from "../../lib/json.ts";
 import { summarizeError } from "../../lib/stored-error.ts";
 import { userLog } from "../../lib/user-log.ts";
 import type { Run } from "./engine.ts";
-import { closeExecution, closeSteps, type ExecutionEnd, HANDED_OVER, interruptExecution } from "./interrupt.ts";
+import { closeExecution, closeSteps, type ExecutionEnd, interruptExecution } from "./interrupt.ts";
 import { parseParams } from "./params.ts";
+import { HANDED_OVER } from "./rules.ts";
 import { Stopped } from "./run-control.ts";
 import type { StoredStep } from "./step-rows.ts";
 import { StepRunner } from "./step-runner.ts";
@@ -35,40 +37,49 @@ function endOf({ failure, stopped, startedAny }: StepRunner): ExecutionEnd {
   return { status: "COMPLETED", exitCode: startedAny ? "COMPLETED" : "NOOP", message: "" };
 }
 
+/** Steps that stopped for a hand-over are still open if another step failed, or an operator's stop came too. */
+function closeOpenSteps(store: Store, { execution }: Run, held: Query): Query[] {
+  const { sql, s } = store;
+  return [
+    sql`select from ${s}.batch_job_execution where job_execution_id = ${execution.id} for update`,
+    closeSteps(store, sql`job_execution_id = ${execution.id} and ${held}`, "STOPPED", ""),
+  ];
+}
+
+/** A step that failed in the ordinary way may still leave an effect that happened, or may have, unrecorded. */
+function markEffectInDoubt({ sql, s }: Store, { execution }: Run): Query {
+  return sql`
+    update ${s}.tidemark_execution set wait_reason = 'effect-interrupted'
+    where job_execution_id = ${execution.id} and (
+      exists (select from ${s}.tidemark_send where job_instance_id = ${execution.instanceId} and not done)
+      or exists (
+        select from ${s}.batch_step_execution join ${s}.tidemark_step using (step_execution_id)
+        where job_execution_id = ${execution.id} and status = 'FAILED' and not repeatable
+          and error ->> 'code' in ('TIMEOUT', 'NOT_JSON', 'CONTEXT_TOO_LARGE')))`;
+}
+
+function storeResult({ sql, s }: Store, { execution }: Run, result: unknown): Query {
+  return sql`
+    insert into ${s}.tidemark_instance (job_instance_id, result)
+    select job_instance_id, ${JSON.stringify(result)}::text::json from ${s}.batch_job_execution
+    where job_execution_id = ${execution.id} and status = 'COMPLETED'
+    on conflict (job_instance_id) do update set result = excluded.result`;
+}
+
 /** The status is in the WHERE, so a stop that arrives meanwhile cannot leave STOPPING on a finished job. */
-async function recordEnd({ engine, execution, control, log }: Run, end: ExecutionEnd, result: unknown): Promise<void> {
+async function recordEnd(run: Run, end: ExecutionEnd, result: unknown): Promise<void> {
+  const { engine, execution, control, log } = run;
   const { database, member } = engine;
   const { sql, s } = database;
+  const completed = end.status === "COMPLETED";
   const held = sql`exists (
     select from ${s}.tidemark_execution where job_execution_id = ${execution.id} and owned and node_id = ${member.id})`;
   await throughOutage(control.signal, () =>
     batchAsMember(database, { nodeId: member.id }, [
-      // Steps that stopped for a hand-over are still open if another step failed, or an operator's stop came too.
-      ...(control.stopCause
-        ? [
-            sql`select from ${s}.batch_job_execution where job_execution_id = ${execution.id} for update`,
-            closeSteps(database, sql`job_execution_id = ${execution.id} and ${held}`, "STOPPED", ""),
-          ]
-        : []),
+      ...(control.stopCause ? closeOpenSteps(database, run, held) : []),
       closeExecution(database, execution.id, end, sql`status in ('STARTED', 'STOPPING') and ${held}`),
-      // A partition that was cut off in a send fails its step in the ordinary way, yet needs an operator too.
-      ...(end.status === "COMPLETED"
-        ? []
-        : [
-            sql`
-        update ${s}.tidemark_execution set wait_reason = 'effect-interrupted'
-        where job_execution_id = ${execution.id}
-          and exists (select from ${s}.tidemark_send where job_instance_id = ${execution.instanceId} and not done)`,
-          ]),
-      ...(end.status !== "COMPLETED" || result === undefined
-        ? []
-        : [
-            sql`
-        insert into ${s}.tidemark_instance (job_instance_id, result)
-        select job_instance_id, ${JSON.stringify(result)}::text::json from ${s}.batch_job_execution
-        where job_execution_id = ${execution.id} and status = 'COMPLETED'
-        on conflict (job_instance_id) do update set result = excluded.result`,
-          ]),
+      ...(completed ? [] : [markEffectInDoubt(database, run)]),
+      ...(completed && result !== undefined ? [storeResult(database, run, result)] : []),
       ...log.drain(database),
       notify(database, "ended"),
     ]),

@@ -1,17 +1,12 @@
-// Ends work from outside the code that runs it. Advancing a step's version and closing its row is what fences its
-// node. Locks are taken on the execution first, then on its steps. Run each function in a READ COMMITTED transaction.
-import type { PendingQuery, Row } from "postgres";
 import { recordAudit, SYSTEM_ACTOR } from "../../db/audit.ts";
 import { notify } from "../../db/notifications.ts";
 import type { JobPolicy, StepPolicy, WaitReason } from "../../db/schema/batch.ts";
 import type { BatchStatus } from "../../db/schema/spring-batch.ts";
-import type { Store } from "../../db/store.ts";
+import type { Query, Store } from "../../db/store.ts";
 import type { StoredError } from "../../lib/stored-error.ts";
 import { queueRestart } from "./queue.ts";
 import { MAX_RESUMES, reasonToWait } from "./rules.ts";
 import { insertSteps, selectSteps, toStoredSteps } from "./step-rows.ts";
-
-export const HANDED_OVER = "Its node was shut down or drained.";
 
 export interface Interruption {
   /** After a `takeover` or a `handover`, work that is safe to repeat resumes by itself. */
@@ -29,7 +24,7 @@ const WHY_WAITING: Record<WaitReason, string> = {
 };
 
 /** Ends the open transactions of the running steps that meet the condition: they may hold locks that we need. */
-export function endStepSessions({ sql, s }: Store, condition: PendingQuery<Row[]>): PendingQuery<Row[]> {
+export function endStepSessions({ sql, s }: Store, condition: Query): Query {
   return sql`
     select ${s}.tidemark_end_sessions(${s}.tidemark_lock_key(node_id, step_execution_id))
     from ${s}.batch_step_execution join ${s}.tidemark_step using (step_execution_id)
@@ -41,12 +36,7 @@ function errorOf(message: string, code: string = "INTERRUPTED"): string {
 }
 
 /** Ends the running steps that meet the condition, keeping their counters and checkpoints. */
-export function closeSteps(
-  { sql, s }: Store,
-  condition: PendingQuery<Row[]>,
-  status: BatchStatus,
-  message: string,
-): PendingQuery<Row[]> {
+export function closeSteps({ sql, s }: Store, condition: Query, status: BatchStatus, message: string): Query {
   return sql`
     with open as (
       select step_execution_id as id, commit_count > 0 as committed, last_updated as committed_at
@@ -75,12 +65,7 @@ export interface ExecutionEnd {
 }
 
 /** Ends an execution and releases it from its node, if `condition` holds. Returns a row if it did. */
-export function closeExecution(
-  store: Store,
-  id: number,
-  end: ExecutionEnd,
-  condition: PendingQuery<Row[]> = store.sql`true`,
-): PendingQuery<Row[]> {
+export function closeExecution(store: Store, id: number, end: ExecutionEnd, condition: Query = store.sql`true`): Query {
   const { sql, s } = store;
   return sql`
     with official as (
@@ -121,7 +106,7 @@ async function lockHeld({ sql, s }: Store, executionId: number): Promise<Held | 
 async function judge(
   store: Store,
   held: Held,
-  condition: PendingQuery<Row[]>,
+  condition: Query,
   { cause }: Interruption,
   resumesBefore: number,
 ): Promise<{ waitReason: WaitReason | undefined; resumes: number }> {
@@ -160,9 +145,10 @@ export async function interruptExecution(store: Store, id: number, interruption:
   await endStepSessions(store, ofExecution);
   const automatic = cause === "takeover" || cause === "handover";
   const stopAsked = automatic && held.status === "STOPPING";
-  const { waitReason, resumes } = automatic
-    ? await judge(store, held, ofExecution, interruption, held.resumes)
-    : { waitReason: undefined, resumes: 0 };
+  const verdict = await judge(store, held, ofExecution, interruption, held.resumes);
+  // Whoever recovers an execution has been told to check its effects. Whoever launches it after a timeout has not.
+  const inDoubt = cause !== "recover" && verdict.waitReason === "effect-interrupted";
+  const waitReason = automatic || inDoubt ? verdict.waitReason : undefined;
   const resuming = automatic && !stopAsked && !waitReason;
   const status = stopAsked || (resuming && cause === "handover") ? "STOPPED" : "FAILED";
   const outlook = resuming ? "It goes on in the next execution." : waitReason && WHY_WAITING[waitReason];
@@ -174,7 +160,7 @@ export async function interruptExecution(store: Store, id: number, interruption:
     notify(store, "ended"),
     notify(store, "work"),
   ]);
-  const next = resuming ? await queueRestart(store, id, { startedBy: cause, resumes }) : undefined;
+  const next = resuming ? await queueRestart(store, id, { startedBy: cause, resumes: verdict.resumes }) : undefined;
   if (cause !== "recover")
     await recordAudit(store, { ...entry, reason: message, stateAfter: status, result: next && { ...next } });
 }

@@ -155,7 +155,7 @@ export function definePartitioned<
   Sent = DefaultSent<Given>,
 >(
   name: string,
-  options: PartitionedOptions<Value, Item, Processed, Sent> & Record<Given, unknown>,
+  options: PartitionedOptions<Value, Item, Processed, Sent> & { [Option in Given]?: unknown },
 ): Partitioned<Value> {
   const subject = `Partitioned step "${name}"`;
   const definition = {

@@ -137,6 +137,31 @@ test("redo-is-deliberate, job-key-is-internal: a redo is a linked instance with 
   );
 });
 
+test("double-restart: a launch and a restart of a failed redo at once start one execution", async () => {
+  let outcome = () => {};
+  const job = defineJob({ name: "raced-redo", ...byNumber, run: (context) => outcome(context) });
+  for (const n of upTo(4)) {
+    outcome = () => {};
+    await engine.run(job, { n });
+    outcome = failing;
+    const { executionId: id } = await engine.run(job, { n }, { redo: "again" });
+    const held = gate();
+    outcome = held.pass;
+    const attempts = [engine.launch(job, { n }), restartExecution(engine.context, { id })];
+    expect((await Promise.all(attempts.map(codeOf))).sort()).toEqual(["ALREADY_RUNNING", "accepted"]);
+    await held.reached;
+    held.open();
+    await engine.finished(await Promise.any(attempts));
+  }
+});
+
+test("an idempotency key that comes with another request is refused", async () => {
+  const job = defineJob({ name: "keyed", ...byNumber, run: () => {} });
+  const launched = await engine.launch(job, { n: 1 }, { idempotencyKey: "order-7" });
+  expect(await engine.launch(job, { n: 1 }, { idempotencyKey: "order-7" })).toEqual(launched);
+  expect(await codeOf(engine.launch(job, { n: 2 }, { idempotencyKey: "order-7" }))).toBe("IDEMPOTENCY_KEY_REUSED");
+});
+
 test("a restart refuses an execution of another version", async () => {
   const { executionId: id } = await engine.run(defineJob({ name: "versioned", run: failing }));
   await expect(engine.launch(defineJob({ name: "versioned", version: 2, run: failing }))).rejects.toThrow(

@@ -60,11 +60,14 @@ interface Target {
   latest: StoredExecution | undefined;
 }
 
-async function targetOf(store: Store, job: AnyJob, originalId: number): Promise<Target> {
+/** A restart locks only the redo that it belongs to, so a launch has to lock that as well as the original. */
+async function targetOf(store: Store, job: AnyJob, originalId: number, lock: "lock" | "read"): Promise<Target> {
   const { sql, s } = store;
   const [redo] = await sql<{ id: string; redo_number: number }[]>`
-    select job_instance_id as id, redo_number from ${s}.tidemark_instance
-    where redo_of = ${originalId} order by redo_number desc limit 1`;
+    select job_instance_id as id, redo_number
+    from ${s}.tidemark_instance join ${s}.batch_job_instance instance using (job_instance_id)
+    where redo_of = ${originalId} order by redo_number desc limit 1
+    ${lock === "lock" ? sql`for no key update of instance` : sql``}`;
   const instanceId = redo ? Number(redo.id) : originalId;
   const found = await findExecution(store, { instanceId });
   const latest = found && { ...found, definedVersion: job.version, restartable: job.restartable };
@@ -77,7 +80,7 @@ export async function latestExecutionFor(store: Store, plan: LaunchPlan): Promis
   const [instance] = await sql<{ id: string }[]>`
     select job_instance_id as id from ${s}.batch_job_instance
     where job_name = ${plan.job.name} and job_key = ${jobKey(plan.parameters)}`;
-  return instance && (await targetOf(store, plan.job, Number(instance.id))).latest;
+  return instance && (await targetOf(store, plan.job, Number(instance.id), "read")).latest;
 }
 
 /** Locks the instance, creating it if need be. Of two first launches, the second waits here on the unique key. */
@@ -142,7 +145,7 @@ export async function launch(store: Store, plan: LaunchPlan, origin: Origin, red
   const { id, created } = await lockInstance(store, plan.job.name, jobKey(plan.parameters));
   let target: Target = created
     ? { originalId: id, instanceId: id, redoNumber: 0, latest: undefined }
-    : await targetOf(store, plan.job, id);
+    : await targetOf(store, plan.job, id, "lock");
   if (redoReason !== undefined) target = await createRedo(store, plan, target, redoReason);
   const { latest } = target;
   const seed = seedOf(plan, target);

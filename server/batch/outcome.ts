@@ -5,6 +5,7 @@ import type { Store } from "../../db/store.ts";
 import { Alarm } from "../../lib/alarm.ts";
 import type { Json } from "../../lib/json.ts";
 import type { StoredError } from "../../lib/stored-error.ts";
+import { watchForEnd } from "./end-watcher.ts";
 import { isAutomatic, unknownExecution } from "./execution-facts.ts";
 import { isRunning } from "./rules.ts";
 
@@ -38,7 +39,9 @@ async function readOutcome({ sql, s }: Store, executionId: number): Promise<Outc
   };
 }
 
-const POLL_MS = 100;
+const ATTENTIVE_MS = 100;
+/** The watcher tells of an end. This only notices an execution that was deleted. */
+const RELAXED_MS = 30_000;
 
 /** The execution that a takeover or a hand-over queued to go on from this one. It commits with this one's end. */
 async function successorOf({ sql, s }: Store, { executionId, instanceId }: Outcome): Promise<number | undefined> {
@@ -71,14 +74,16 @@ export async function awaitOutcome(
     current = next;
     return look();
   };
-  const stopListening = database.notifications.on("ended", alarm.ring);
+  signal?.addEventListener("abort", alarm.ring);
   try {
     for (;;) {
       const outcome = await throughOutage(signal, look);
       if (outcome) return outcome;
-      await alarm.wait(POLL_MS);
+      const stopWatching = watchForEnd(database, current, alarm.ring);
+      await alarm.wait(whileRunning ? ATTENTIVE_MS : RELAXED_MS);
+      stopWatching();
     }
   } finally {
-    stopListening();
+    signal?.removeEventListener("abort", alarm.ring);
   }
 }

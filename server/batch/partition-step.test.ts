@@ -106,3 +106,16 @@ test("no values complete at once, and mistakes are named", async () => {
   });
   expect((await engine.run(jobOf("file", shared, () => [1, 2]))).message).toMatch(/cannot share a file/);
 });
+
+test("a send keeps its key when a redo puts its item in another partition", async () => {
+  const keys = new Set();
+  const send = { key: String, run: (_id, { key }) => void keys.add(key) };
+  const charge = definePartitioned("charge", { size: 5, reader: arrayReader, send });
+  const plans = [
+    [[1, 2], [3]],
+    [[1], [2, 3]],
+  ];
+  const job = jobOf("charged", charge, () => plans.shift());
+  await engine.run(job);
+  expect([(await engine.run(job, {}, { redo: "again" })).result.written, keys.size]).toEqual([3, 3]);
+});

@@ -1,10 +1,8 @@
-// The `partition` step: it plans the partitions and waits for them. Any node runs them (see partition-run.ts).
-import type { PendingQuery, Row } from "postgres";
 import { batchAsMember } from "../../db/fence.ts";
 import { notify } from "../../db/notifications.ts";
 import { throughOutage } from "../../db/outage.ts";
 import type { ItemCounts, StepContext } from "../../db/schema/batch.ts";
-import type { Store } from "../../db/store.ts";
+import type { Query, Store } from "../../db/store.ts";
 import { Alarm } from "../../lib/alarm.ts";
 import { TidemarkError } from "../../lib/errors.ts";
 import { type Json, toStored } from "../../lib/json.ts";
@@ -13,6 +11,7 @@ import { asOutOfStep } from "./chunk-input.ts";
 import { policyOf } from "./chunk-step.ts";
 import { closeSteps, endStepSessions } from "./interrupt.ts";
 import type { PartitionedDefinition } from "./job.ts";
+import { partitionName } from "./partition-names.ts";
 import { Stopped } from "./run-control.ts";
 import type { RunningStep } from "./running-step.ts";
 import { inInstance, insertSteps, NO_ITEMS, type StoredStep, selectSteps, toStoredSteps } from "./step-rows.ts";
@@ -41,7 +40,7 @@ async function latestPartitions({ run, fence, signal }: RunningStep): Promise<St
     selectSteps(
       database,
       sql`${inInstance(database, run.execution.instanceId)} and step.step_execution_id > ${fence.context.plannedBy ?? fence.id}
-        and starts_with(step_name, ${`${fence.name}:partition`})`,
+        and starts_with(step_name, ${partitionName(fence.name)})`,
     ),
   );
   return toStoredSteps(rows);
@@ -54,7 +53,7 @@ async function queuePartitions(step: RunningStep, definition: PartitionedDefinit
   // Rows newer than this step's own were queued by a commit whose answer was lost.
   if ([...earlier.values()].some(({ id }) => id > fence.id)) return;
   const unfinished = values.flatMap((value, index) => {
-    const name = `${fence.name}:partition${index}`;
+    const name = partitionName(fence.name, index);
     const { status, context, total } = earlier.get(name) ?? {};
     return status === "COMPLETED"
       ? []
@@ -73,12 +72,12 @@ async function queuePartitions(step: RunningStep, definition: PartitionedDefinit
   ]);
 }
 
-function isChildOf({ sql, s }: Store, parentId: number): PendingQuery<Row[]> {
+function isChildOf({ sql, s }: Store, parentId: number): Query {
   return sql`step_execution_id in (select step_execution_id from ${s}.tidemark_step where parent_id = ${parentId})`;
 }
 
 /** Partitions that wait are ended. Running ones learn of it at their next commit; their version stays. */
-function stopPartitions(store: Store, parentId: number): PendingQuery<Row[]>[] {
+function stopPartitions(store: Store, parentId: number): Query[] {
   const { sql, s } = store;
   const children = isChildOf(store, parentId);
   return [

@@ -1,8 +1,6 @@
-// Creates executions. Every one begins STARTING and queued; the caller has made sure that its instance is free.
-import type { PendingQuery, Row } from "postgres";
 import { notify } from "../../db/notifications.ts";
 import type { JobPolicy } from "../../db/schema/batch.ts";
-import type { Store } from "../../db/store.ts";
+import type { Query, Store } from "../../db/store.ts";
 import type { JsonObject } from "../../lib/json.ts";
 import type { JobParameter } from "./identity.ts";
 
@@ -31,11 +29,7 @@ export interface Origin {
   resumes?: number;
 }
 
-function insertParameters(
-  { sql, s }: Store,
-  executionId: PendingQuery<Row[]>,
-  seed: ExecutionSeed,
-): PendingQuery<Row[]> {
+function insertParameters({ sql, s }: Store, executionId: Query, seed: ExecutionSeed): Query {
   return sql`
     insert into ${s}.batch_job_execution_params
       (job_execution_id, parameter_name, parameter_type, parameter_value, identifying)
@@ -104,4 +98,8 @@ export async function replaceParameters(store: Store, id: number, seed: Executio
     sql`delete from ${s}.batch_job_execution_params where job_execution_id = ${id}`,
     insertParameters(store, sql`${id}::bigint`, seed),
   ]);
+}
+
+export async function releaseReservation({ sql, s }: Store, id: number, nodeId: string): Promise<void> {
+  await sql`update ${s}.tidemark_execution set node_id = null where job_execution_id = ${id} and queued and node_id = ${nodeId}`;
 }

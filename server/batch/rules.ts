@@ -152,3 +152,6 @@ export function reasonToWait({ restartable, effectInDoubt, resumes }: Interrupti
   if (effectInDoubt) return "effect-interrupted";
   return resumes > MAX_RESUMES ? "no-progress" : undefined;
 }
+
+/** The exit message of a step that a hand-over ended. */
+export const HANDED_OVER = "Its node was shut down or drained.";

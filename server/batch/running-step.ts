@@ -2,11 +2,12 @@ import { setMaxListeners } from "node:events";
 import { batchAsMember } from "../../db/fence.ts";
 import { throughOutage } from "../../db/outage.ts";
 import type { StepContext } from "../../db/schema/batch.ts";
-import { untilAborted } from "../../lib/abort.ts";
+import { linkSignals, untilAborted } from "../../lib/abort.ts";
 import { causeChain, TidemarkError } from "../../lib/errors.ts";
 import { type StoredError, summarizeError } from "../../lib/stored-error.ts";
 import type { Run } from "./engine.ts";
 import { digest } from "./identity.ts";
+import { withoutPartition } from "./partition-names.ts";
 import { Stopped } from "./run-control.ts";
 import { type Counters, OutOfStep, type Statements, StepFence } from "./step-fence.ts";
 import { StepProgress } from "./step-progress.ts";
@@ -34,24 +35,31 @@ export class RunningStep {
   setback: { counters?: Counters; at?: string } = {};
   /** Sent ahead of the record of a failure or a stop. */
   beforeEnd: Statements = () => [];
-  readonly #timeout = new AbortController();
+  readonly #abort: ReturnType<typeof linkSignals>;
 
   constructor(run: Run, stored: StoredStep) {
     this.run = run;
-    this.signal = AbortSignal.any([run.control.signal, this.#timeout.signal]);
+    this.#abort = linkSignals(run.control.signal);
+    this.signal = this.#abort.signal;
     setMaxListeners(0, this.signal);
     this.fence = new StepFence(run, stored, this.signal);
     this.progress = new StepProgress(run.engine, stored.id, recordsOf(stored.context.counts));
   }
 
-  /** The same for this step on every execution of the instance, and of its redos. */
+  /** The same for this step on every execution of the instance, and of its redos, which may divide it differently. */
   get effectKey(): string {
-    return digest(this.run.execution.effectScope, this.fence.name);
+    return digest(this.run.execution.effectScope, withoutPartition(this.fence.name));
   }
 
-  log(level: "info" | "warn" | "error", message: string, fields?: Record<string, unknown>): void {
+  /** `error` is whatever was thrown, which need not be an Error and may be an item. */
+  log(level: "info" | "warn" | "error", message: string, { error, ...fields }: Record<string, unknown> = {}): void {
     const { name, context } = this.fence;
-    this.run.log.write(level, message, { position: context.position, ...fields }, name);
+    this.run.log.write(
+      level,
+      message,
+      { position: context.position, ...fields, error: error && this.run.log.describe(error) },
+      name,
+    );
   }
 
   /** The statements that go with the step's completion. */
@@ -94,7 +102,7 @@ export class RunningStep {
     const callOff = this.run.engine.watchdog(this.run.execution.id, timeoutMs + WATCHDOG_DELAY_MS, message);
     const timer = setTimeout(() => {
       callOff();
-      this.#timeout.abort(new TidemarkError("failed", "TIMEOUT", message));
+      this.#abort.abort(new TidemarkError("failed", "TIMEOUT", message));
     }, timeoutMs);
     return () => {
       callOff();
@@ -113,14 +121,15 @@ export class RunningStep {
       await untilAborted(this.signal, body(this)).finally(stopTimer);
     } catch (error) {
       this.run.control.signal.throwIfAborted();
-      // The body was left behind, perhaps in a transaction or with its last commit on the way.
-      if (this.#timeout.signal.aborted) await this.fence.resync();
+      // A timeout leaves the body behind, perhaps in a transaction or with its last commit on the way.
+      if (this.signal.aborted) await this.fence.resync();
       if (this.fence.status !== "COMPLETED") {
         const stopped = causeChain(error).some((link) => link instanceof Stopped);
         return await (stopped ? this.#recordStop() : this.#recordFailure(error, tolerated));
       }
     } finally {
       this.progress.close();
+      this.#abort.release();
     }
     this.log("info", "Step completed", { ...this.fence.context.counts });
     return { status: "COMPLETED", context: this.fence.context };

@@ -40,9 +40,17 @@ export async function scanItems(count: number, scan: Scan): Promise<void> {
 /** Each open savepoint holds a lock, and beyond 64 they slow every snapshot on the server. */
 const MAX_OPEN_SAVEPOINTS = 32;
 
+/**
+ * `items`: each part is checked as any statement is. `deferred`: deferred constraints are checked for each part too,
+ * since they would pass every savepoint and then fail the commit. That comes second, because it also rejects an item
+ * that is only waiting for a later one.
+ */
+export type ScanDepth = "items" | "deferred";
+
 /** Returns a function that runs a write in a savepoint of this transaction. */
 export function savepoints(
   sql: TransactionSql,
+  depth: ScanDepth,
 ): (write: (sql: TransactionSql) => PromiseLike<unknown>) => Promise<void> {
   let count = 0;
   return async (write) => {
@@ -53,8 +61,10 @@ export function savepoints(
     count++;
     await sql.savepoint(async (inner) => {
       await write(inner);
-      // A deferred constraint would pass every savepoint and then fail the commit.
-      await inner.unsafe("set constraints all immediate; set constraints all deferred");
+      // Any statement fails here if the writer has rolled the savepoint back.
+      await inner.unsafe(
+        depth === "deferred" ? "set constraints all immediate; set constraints all deferred" : "select",
+      );
     });
   };
 }

@@ -1,7 +1,7 @@
-import type { PendingQuery, Row } from "postgres";
+import type { Row } from "postgres";
 import { batchAsMember } from "../../db/fence.ts";
 import { throughOutage } from "../../db/outage.ts";
-import type { Store } from "../../db/store.ts";
+import type { Query, Store } from "../../db/store.ts";
 import { TidemarkError } from "../../lib/errors.ts";
 import { toStored } from "../../lib/json.ts";
 import { isStorableText } from "../../lib/text.ts";
@@ -39,13 +39,13 @@ export class Sends {
     throw new TidemarkError("invalid", "INVALID_SEND_KEY", message);
   }
 
-  #ofStep({ sql }: Store): PendingQuery<Row[]> {
+  #ofStep({ sql }: Store): Query {
     const { run, fence } = this.#step;
     return sql`job_instance_id = ${run.execution.instanceId} and step_name = ${fence.name}`;
   }
 
   /** Fenced like a chunk: the share lock holds off an interruption of the step, and sees one that came first. */
-  async #execute(statement: (store: Store) => PendingQuery<Row[]>): Promise<Row[]> {
+  async #execute(statement: (store: Store) => Query): Promise<Row[]> {
     const { run, fence, signal } = this.#step;
     const { database, member } = run.engine;
     const { sql, s } = database.work;
@@ -115,7 +115,7 @@ export class Sends {
   }
 
   /** A completed step is never resumed, so its records go with its last commit. */
-  forget(store: Store): PendingQuery<Row[]> {
+  forget(store: Store): Query {
     return store.sql`delete from ${store.s}.tidemark_send where ${this.#ofStep(store)}`;
   }
 }

@@ -104,7 +104,7 @@ export interface Steps {
     Given extends OptionName = never,
     Processed extends ProcessResult = DefaultProcessed<Given, Item>,
     Sent = DefaultSent<Given>,
-  >(name: string, options: ChunkOptions<Item, Processed, Sent> & Record<Given, unknown>): Promise<ItemCounts>;
+  >(name: string, options: ChunkOptions<Item, Processed, Sent> & { [Option in Given]?: unknown }): Promise<ItemCounts>;
 
   /** What `run` does through `sql` or `db` commits together with the step's completion, so exactly once. */
   transaction<T>(

@@ -1,10 +1,10 @@
-import type { PendingQuery, ReservedSql, Row, TransactionSql } from "postgres";
+import type { ReservedSql, Row, TransactionSql } from "postgres";
 import { isConnectionError } from "../../db/connection.ts";
 import { asMember, batchAsMember, endSessions, NODE_DEAD, STEP_MOVED, TRANSACTION_ENDED } from "../../db/fence.ts";
 import { throughOutage } from "../../db/outage.ts";
 import type { StepContext } from "../../db/schema/batch.ts";
 import type { BatchStatus } from "../../db/schema/spring-batch.ts";
-import { type Store, storeOn } from "../../db/store.ts";
+import { type Query, type Store, storeOn } from "../../db/store.ts";
 import { untilAborted } from "../../lib/abort.ts";
 import { causeChain, codeOf, TidemarkError } from "../../lib/errors.ts";
 import type { Run } from "./engine.ts";
@@ -28,7 +28,7 @@ export interface StepChange {
   message?: string;
 }
 
-export type Statements = (store: Store) => PendingQuery<Row[]>[];
+export type Statements = (store: Store) => Query[];
 
 /** The stored step may no longer be what this process believes. `resync` finds out. */
 export class OutOfStep extends Error {
@@ -94,11 +94,7 @@ export class StepFence {
     return this.#version;
   }
 
-  #fence(
-    { sql, s }: Store,
-    expected: number,
-    { context, counters: c = {}, status, message }: StepChange,
-  ): PendingQuery<Row[]> {
+  #fence({ sql, s }: Store, expected: number, { context, counters: c = {}, status, message }: StepChange): Query {
     const counts = `{${c.read ?? 0},${c.filtered ?? 0},${c.written ?? 0},${c.readSkips ?? 0},${c.processSkips ?? 0},${c.writeSkips ?? 0},${c.commits ?? 0},${c.rollbacks ?? 0}}`;
     this.#ending = status;
     return sql`select ${s}.tidemark_fence(${this.id}, ${expected}, ${context ? contextText(this.name, context) : null},

@@ -1,7 +1,6 @@
-import type { PendingQuery, Row } from "postgres";
 import { batchAsMember } from "../../db/fence.ts";
 import type { StepPhase } from "../../db/schema/batch.ts";
-import type { Store } from "../../db/store.ts";
+import type { Query, Store } from "../../db/store.ts";
 import type { StoredError } from "../../lib/stored-error.ts";
 import type { InputSize } from "./contracts.ts";
 import type { Engine } from "./engine.ts";
@@ -101,7 +100,7 @@ export class StepProgress {
    * Stores the state; with `end`, for the last time. A step that has ended has no `phase_since`, so a report that arrives
    * late changes nothing. The official row is locked first, as it is by everything else that writes both.
    */
-  statement({ sql, s }: Store, end?: { error?: StoredError }): PendingQuery<Row[]> {
+  statement({ sql, s }: Store, end?: { error?: StoredError }): Query {
     this.#keepLatest();
     const { total, estimated, backlog } = this.#size;
     const samples = this.#samples.map(([elapsedMs, records, commits]) => [Math.round(elapsedMs), records, commits]);

@@ -1,10 +1,11 @@
 // Creates step rows, and reads what earlier ones left for a restart.
-import type { PendingQuery, Row } from "postgres";
+import type { Row } from "postgres";
 import type { ItemCounts, StepContext, StepPolicy } from "../../db/schema/batch.ts";
 import type { BatchStatus } from "../../db/schema/spring-batch.ts";
-import type { Store } from "../../db/store.ts";
+import type { Query, Store } from "../../db/store.ts";
 import { TidemarkError } from "../../lib/errors.ts";
 import type { StoredError } from "../../lib/stored-error.ts";
+import { HANDED_OVER } from "./rules.ts";
 
 export const NO_ITEMS: ItemCounts = { read: 0, written: 0, filtered: 0, skipped: 0 };
 
@@ -20,19 +21,19 @@ export interface StoredStep {
   status: BatchStatus;
   nodeId: string | null;
   context: StepContext;
-  /** How many of the rows that were asked for have this name. */
+  /** How many of the rows that were asked for have this name, less those that were handed over. */
   starts: number;
   total: number | null;
   error: StoredError | null;
 }
 
 /** The newest row of each step name among the rows `step` that meet the condition. Read it with `toStoredSteps`. */
-export function selectSteps({ sql, s }: Store, condition: PendingQuery<Row[]>): PendingQuery<Row[]> {
+export function selectSteps({ sql, s }: Store, condition: Query): Query {
   return sql`
     select step.step_execution_id::float8 as id, step_name as name, version::float8, status, node_id as "nodeId",
       coalesce(serialized_context, short_context) as context, starts, total::float8, error
     from (
-      select distinct on (step_name) step.*, count(*) over (partition by step_name)::int as starts
+      select distinct on (step_name) step.*, count(*) filter (where exit_message is distinct from ${HANDED_OVER}) over (partition by step_name)::int as starts
       from ${s}.batch_step_execution step where ${condition}
       order by step_name, step_execution_id desc
     ) step
@@ -44,7 +45,7 @@ export function toStoredSteps(rows: readonly Row[] = []): StoredStep[] {
   return rows.map((row) => ({ ...row, context: JSON.parse(row.context) }) as StoredStep);
 }
 
-export function inInstance({ sql, s }: Store, instanceId: number | PendingQuery<Row[]>): PendingQuery<Row[]> {
+export function inInstance({ sql, s }: Store, instanceId: number | Query): Query {
   return sql`step.job_execution_id = any(array(
     select job_execution_id from ${s}.batch_job_execution where job_instance_id = ${instanceId}))`;
 }
@@ -78,8 +79,8 @@ export function insertSteps(
   store: Store,
   steps: NewStep[],
   { executionId, owner, repeatable, rerun, policy }: StepPlacement,
-  condition: PendingQuery<Row[]> = store.sql`true`,
-): PendingQuery<Row[]> {
+  condition: Query = store.sql`true`,
+): Query {
   const { sql, s } = store;
   const rows = steps.map(({ name, context, total }) => ({
     name,

@@ -295,3 +295,57 @@ test("logs and stored errors name the job, instance, step and position, and hold
     position: expect.stringContaining("1"),
   });
 });
+
+test.each([
+  ["the job's timeout", () => new Promise(() => {}), {}, { timeoutMs: 500 }],
+  ["the step's timeout", () => new Promise(() => {}), { timeoutMs: 100 }, {}],
+  ["a result that is not JSON", () => 1n, {}, {}],
+])(
+  "an effect that ends in %s is called once, and then waits for an operator",
+  async (_, effect, stepOptions, jobOptions) => {
+    const calls = { run: 0, effect: 0 };
+    const job = jobOf(
+      ({ step }) => ++calls.run && step.run("pay", () => ++calls.effect && effect(), stepOptions),
+      jobOptions,
+    );
+    expect((await engine.run(job)).status).toBe("FAILED");
+    await expect(engine.launch(job)).rejects.toMatchObject({ code: "EFFECT_INTERRUPTED" });
+    await engine.run(jobOf(() => {}));
+    expect(calls).toEqual({ run: 1, effect: 1 });
+  },
+);
+
+test("a `tolerate` that is awaited late is no unhandled rejection when a stop ends it", async () => {
+  const [optional, main] = [gate(), gate()];
+  const job = jobOf(async ({ step }) => {
+    const late = step.tolerate(() =>
+      optional
+        .pass()
+        .then(() => step.run("optional", () => {}))
+        .finally(main.open),
+    );
+    await step.run("main", main.pass);
+    await late;
+  });
+  const launched = await engine.launch(job);
+  await main.reached;
+  await stop(launched);
+  optional.open();
+  expect((await engine.finished(launched)).status).toBe("STOPPED");
+});
+
+test("a retry's log line holds nothing of what an error or a thrown object carries", async () => {
+  const thrown = [
+    Object.assign(new Error("Request failed"), { toJSON: () => ({ headers: { key: "private-1" } }) }),
+    { row: "private-2" },
+    new TypeError("fetch failed", { cause: Object.assign(new AggregateError([], ""), { code: "ECONNREFUSED" }) }),
+  ];
+  const process = () => (thrown.length > 0 ? Promise.reject(thrown.shift()) : BigInt("private-3"));
+  const retry = { limit: 4, backoffMs: 1 };
+  const { executionId, message } = await engine.run(
+    jobOf(({ step }) => step.chunk("load", { size: 1, reader: arrayReader([1]), process, retry })),
+  );
+  const lines = JSON.stringify(await engine.sql`select * from tidemark_log where job_execution_id = ${executionId}`);
+  expect(lines).toMatch(/Request failed.*ECONNREFUSED/);
+  expect(lines + message).not.toContain("private");
+});

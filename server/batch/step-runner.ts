@@ -7,11 +7,13 @@ import { callback, nameOption, parseOptions } from "../../lib/options.ts";
 import { fromStoredError, type StoredError } from "../../lib/stored-error.ts";
 import { policyOf, runChunks } from "./chunk-step.ts";
 import type { Run } from "./engine.ts";
+import { PARTITION_SUFFIX } from "./partition-names.ts";
 import { runPartitioned } from "./partition-step.ts";
 import { Stopped } from "./run-control.ts";
 import { RunningStep } from "./running-step.ts";
 import { runEffect, runTransaction } from "./single-steps.ts";
 import type { Partitioned, Steps, Tolerated } from "./step-api.ts";
+import { markRecorded } from "./step-errors.ts";
 import { chunkOptions, runOptions, type StepSettings, stepOptions } from "./step-options.ts";
 import { insertSteps, NO_ITEMS, type StoredStep, selectSteps, toStoredSteps } from "./step-rows.ts";
 
@@ -26,7 +28,10 @@ interface StepPlan {
 /** The failures of the steps inside one `step.tolerate`, by what each one threw. */
 type Tolerance = Map<unknown, StoredError>;
 
-const stepName = nameOption().regex(/^(?!.*:partition\d+$)/, "names that end in :partition<n> are those of partitions");
+const stepName = nameOption().refine(
+  (name) => !PARTITION_SUFFIX.test(name),
+  "names that end in :partition<n> are those of partitions",
+);
 const stepFunction = callback<(context: unknown) => unknown>();
 
 /** The `step` of one execution: it replays what earlier executions completed, and starts the rest. */
@@ -81,7 +86,11 @@ export class StepRunner {
         const body = (step: RunningStep): Promise<void> => runPartitioned(step, definition, plan);
         return { kind: "partition", settings, policy: policyOf(settings), body };
       }),
-    tolerate: <T>(run: () => PromiseLike<T>) => this.#tolerate(run),
+    tolerate: <T>(run: () => PromiseLike<T>) => {
+      const tolerated = this.#tolerate(run);
+      tolerated.catch(() => {});
+      return tolerated;
+    },
   } as Steps;
 
   fail(error: unknown, stored: StoredError = this.#run.log.describe(error)): void {
@@ -97,6 +106,7 @@ export class StepRunner {
   #call(name: string, plan: (subject: string) => StepPlan): Promise<unknown> {
     const tolerance = this.#tolerance.getStore();
     const settled = this.#step(name, plan, tolerance).catch((error: unknown) => {
+      markRecorded(error);
       if (error instanceof Stopped) this.stopped = true;
       else if (!tolerance?.has(error)) this.fail(error);
       throw error;

@@ -22,6 +22,7 @@ const COMMANDS: Record<string, () => Promise<{ register(program: Command): void 
   tokens: () => import("./commands/tokens.ts"),
   api: () => import("./commands/api.ts"),
   purge: () => import("./commands/purge.ts"),
+  doctor: () => import("./commands/doctor.ts"),
   migrate: () => import("./commands/migrate.ts"),
   db: () => import("./commands/db.ts"),
 };

@@ -6,7 +6,7 @@ import type { Logger } from "../../lib/logger.ts";
 import type { AnyJob } from "../batch/job.ts";
 import { type LaunchPlan, latestExecutionFor } from "../batch/launch.ts";
 import { awaitOutcome, type Outcome } from "../batch/outcome.ts";
-import { reserveExecution } from "../batch/queue.ts";
+import { releaseReservation, reserveExecution } from "../batch/queue.ts";
 import type { Config } from "../config.ts";
 import {
   type LaunchRequest,
@@ -64,8 +64,10 @@ function follow(context: OperationContext, node: Node, first: number, options: F
       if (executionId !== announced) options.onLaunched?.({ executionId, instanceId, status });
       announced = executionId;
       if (options.stopSignal?.aborted && status !== "STOPPING") await askToStop(context, executionId);
-      // A reservation lapses with the id that it was made for.
-      if (status === "STARTING" && (await reserveExecution(context.database, executionId, node.id))) node.wake();
+      if (status !== "STARTING") return;
+      // A drained node claims nothing, and a reservation lapses with the id that it was made for.
+      if (!node.ready) await releaseReservation(context.database, executionId, node.id);
+      else if (await reserveExecution(context.database, executionId, node.id)) node.wake();
     },
   });
 }

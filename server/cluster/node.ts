@@ -118,7 +118,7 @@ export async function startNode(options: NodeOptions): Promise<Node> {
         logger.info({}, "An operator is draining this node");
         void drain(NO_DEADLINE_MS);
       },
-      expired: (executionId, message) => workers?.dispatcher?.abandon(executionId, message),
+      expired: (executionId, message) => workers?.dispatcher?.expire(executionId, message),
     },
     logger,
   );

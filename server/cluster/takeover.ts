@@ -6,7 +6,8 @@ import { briefly, endSessions, PRESENCE_LOCK, WORK_LOCK } from "../../db/fence.t
 import { notify } from "../../db/notifications.ts";
 import type { Store } from "../../db/store.ts";
 import { codeOf } from "../../lib/errors.ts";
-import { HANDED_OVER, interruptNode } from "../batch/interrupt.ts";
+import { interruptNode } from "../batch/interrupt.ts";
+import { HANDED_OVER } from "../batch/rules.ts";
 import { settleFires } from "../scheduler/takeover.ts";
 import type { Verdict } from "./judge.ts";
 

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { and, eq } from "drizzle-orm";
 import { type AuditEntry, recordAudit } from "../../db/audit.ts";
 import type { Database, Session } from "../../db/database.ts";
@@ -73,10 +74,10 @@ async function earlierEntry(
   { sql, db }: Session,
   actor: string,
   key: string,
-): Promise<{ action: string; result: Json } | undefined> {
+): Promise<{ request: string | null; result: Json } | undefined> {
   await sql`select pg_advisory_xact_lock(hashtextextended(${`tidemark request ${actor} ${key}`}, 0))`;
   const [entry] = await db
-    .select({ action: audit.action, result: audit.result })
+    .select({ request: audit.requestDigest, result: audit.result })
     .from(audit)
     .where(and(eq(audit.actor, actor), eq(audit.idempotencyKey, key)));
   return entry;
@@ -93,19 +94,30 @@ export async function perform<Result>(
   change: (session: Session) => Promise<Change<Result>>,
 ): Promise<Result> {
   const { idempotencyKey, reason } = request;
+  const requestDigest =
+    idempotencyKey &&
+    createHash("sha256")
+      .update(JSON.stringify([action.action, action.target, request]))
+      .digest("hex");
   const entry = { actor: actor.name, action: action.action, target: action.target, reason };
   try {
     admit(actor, action, request);
     const done = await database.transaction(async (session) => {
       const earlier =
         idempotencyKey === undefined ? undefined : await earlierEntry(session, actor.name, idempotencyKey);
-      if (earlier?.action === action.action) return { result: earlier.result as Result };
+      if (earlier && earlier.request === requestDigest) return { result: earlier.result as Result };
       if (earlier) {
-        const message = `This idempotency key was already used for ${earlier.action}. Use a new key for each action.`;
+        const message = "This idempotency key was already used for another request. Use a new key for each.";
         throw new TidemarkError("invalid", "IDEMPOTENCY_KEY_REUSED", message);
       }
       const changed = await change(session);
-      await recordAudit(session, { ...entry, ...changed, result: changed.result as Json, idempotencyKey });
+      await recordAudit(session, {
+        ...entry,
+        ...changed,
+        result: changed.result as Json,
+        idempotencyKey,
+        requestDigest,
+      });
       return changed;
     });
     return done.result;

@@ -1,7 +1,7 @@
 import { keyText } from "../../db/schema/scheduler-names.ts";
 import type { Logger } from "../../lib/logger.ts";
-import { maskSecrets, toStoredError } from "../../lib/stored-error.ts";
-import { type UserLog, userLog } from "../../lib/user-log.ts";
+import { maskSecrets } from "../../lib/stored-error.ts";
+import { safeFields, type UserLog, userLog } from "../../lib/user-log.ts";
 import { attemptOf, type Fire } from "./store/running-fires.ts";
 import type { TaskContext } from "./task.ts";
 
@@ -14,11 +14,7 @@ export function logFieldsOf(fire: Fire): Fields {
 /** A driver's error quotes row data, so it is never logged as it is. */
 function logFor(logger: Logger, fire: Fire): UserLog {
   return userLog((level, message, fields = {}) => {
-    const safe = Object.entries(fields).map(([key, value]) => [
-      key,
-      value instanceof Error ? toStoredError(value) : value,
-    ]);
-    logger[level]({ ...Object.fromEntries(safe), ...logFieldsOf(fire) }, maskSecrets(message));
+    logger[level]({ ...JSON.parse(safeFields(fields)), ...logFieldsOf(fire) }, maskSecrets(message));
   });
 }
 

@@ -13,7 +13,7 @@ import { startCluster } from "../support/cluster.ts";
 import { startNodeProcess } from "../support/process.ts";
 import { startProxy } from "../support/proxy.ts";
 import config from "./config.ts";
-import { checkSlots, differences, fingerprint, prepareWorkload, unfinished } from "./workload.ts";
+import { checkSlots, differences, fingerprint, GOOD_ROWS, prepareWorkload, unfinished } from "./workload.ts";
 
 /** How long anything may take before it counts as stuck. */
 const PATIENCE_MS = 90_000;
@@ -130,8 +130,10 @@ export async function runDrill({ faults, seed, heartbeatMs, onFault = (_number, 
 
   try {
     const undisturbed = await runRound(0);
+    if (!undisturbed.copied?.startsWith(`${GOOD_ROWS} rows`)) problems.push(`Undisturbed round: ${undisturbed.copied}`);
     const rounds = async () => {
-      while (injecting) problems.push(...differences(++tally.rounds, await runRound(tally.rounds), undisturbed));
+      while (injecting && problems.length === 0)
+        problems.push(...differences(++tally.rounds, await runRound(tally.rounds), undisturbed));
     };
     const untilEitherEnds = (work) =>
       work

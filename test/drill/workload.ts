@@ -6,9 +6,13 @@ import { LAUNCH_MS, TICK_MS } from "./config.ts";
 
 const ROWS = 2000;
 
+// One record in 97 cannot be read, and the table refuses one in 89. The job filters out one in 17.
+const amount = (n) => (n % 97 === 0 ? "oops" : n % 89 === 0 ? -1 : n * 3);
+export const GOOD_ROWS = Array.from({ length: ROWS }, (_, index) => index + 1).filter(
+  (n) => amount(n) > 0 && n % 17,
+).length;
+
 export async function prepareWorkload(sql, folder) {
-  // One record in 97 cannot be read, and the table refuses one in 89.
-  const amount = (n) => (n % 97 === 0 ? "oops" : n % 89 === 0 ? -1 : n * 3);
   const lines = Array.from({ length: ROWS }, (_, index) => `${index + 1},${amount(index + 1)}\n`);
   writeFileSync(join(folder, "input.csv"), `n,amount\n${lines.join("")}`);
   await sql`

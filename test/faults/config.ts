@@ -28,6 +28,11 @@ export default defineConfig({
       run: ({ step }) =>
         step.chunk("load", { size: 10, reader: arrayReader(range(1, 100)), writer: insert, flush: "step" }),
     }),
+    defineJob({
+      name: "limited",
+      run: ({ step }) =>
+        step.chunk("load", { size: 10, reader: arrayReader(range(1, 100)), writer: insert, startLimit: 1 }),
+    }),
     importJob("manual", { recovery: "manual" }),
     importJob("once", { restartable: false }),
     importJob("timed", { timeoutMs: 2000 }),

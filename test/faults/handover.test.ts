@@ -1,7 +1,10 @@
+import { arrayReader, defineConfig, defineJob } from "tidemark";
 import { expect, test } from "vitest";
+import { silentLogger } from "../../lib/logger.ts";
+import { runInForeground } from "../../server/cluster/foreground.ts";
 import { drainNode } from "../../server/operations/nodes.ts";
-import { stepsOf, upTo } from "../support/engine.ts";
-import { createLab, eventually } from "./lab.ts";
+import { gate, stepsOf, upTo } from "../support/engine.ts";
+import { createLab, eventually, HEARTBEAT_MS } from "./lab.ts";
 
 const HANDED_OVER = ["STOPPED", "COMPLETED"];
 const draining = (lab, node) =>
@@ -51,9 +54,9 @@ test("an effect that the grace period cuts off waits for an operator", async () 
   ]);
 });
 
-test("hand-overs do not count as resumes without progress", async () => {
+test("hand-overs do not count as resumes without progress, nor as starts of a step", async () => {
   const lab = await createLab();
-  const launched = await lab.launch("import");
+  const launched = await lab.launch("limited");
   for (const _ of upTo(5)) {
     const node = await lab.node({ traps: { "written 1": "hold" }, worker: { graceMs: 0 } });
     await node.trapped("written 1");
@@ -87,4 +90,24 @@ test("rolling-deploy: a node takes only the job versions that it defines", async
   expect(await lab.history(launched)).toEqual(["FAILED", "STARTING"]);
   await lab.node();
   await lab.expectImported(launched, ["FAILED", "COMPLETED"]);
+});
+
+test("a `tidemark run` that is drained leaves the rest of its job to a worker, and reports the end", async () => {
+  const lab = await createLab();
+  const held = gate();
+  const writer = (ids, { sql }) => sql`insert into imported select unnest(${ids}::int[])`.then(held.pass);
+  const job = defineJob({
+    name: "import",
+    run: ({ step }) => step.chunk("load", { size: 10, reader: arrayReader(upTo(100)), writer }),
+  });
+  const config = defineConfig({ jobs: [job], worker: { heartbeatMs: HEARTBEAT_MS } });
+  const running = runInForeground({ database: lab.database, config, job, logger: silentLogger });
+  await held.reached;
+  const [node] = await lab.sql`select id from tidemark_node`;
+  await drainNode(lab.context, node);
+  await lab.beats(node, 3);
+  held.open();
+  await lab.beats(node, 4);
+  await lab.node();
+  await lab.expectImported(await running, HANDED_OVER);
 });
