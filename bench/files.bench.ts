@@ -1,11 +1,9 @@
-import { execFile } from "node:child_process";
-import { readFile, rm, writeFile } from "node:fs/promises";
+import { rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { promisify } from "node:util";
 import type { Bench, Sample, Suite } from "./harness/suite.ts";
+import { runJob } from "./harness/tidemark.ts";
 
-const BIN = fileURLToPath(new URL("../bin/tidemark.js", import.meta.url));
 const CONFIG = fileURLToPath(new URL("./files/tidemark.config.ts", import.meta.url));
 const ROWS_PER_WRITE = 10_000;
 
@@ -45,17 +43,14 @@ async function importFile(bench: Bench, file: string, rows: number): Promise<Sam
   await database.sql`create table imported (
     id bigint primary key, name text, quantity int, amount numeric(12, 2), paid boolean, at timestamptz)`;
   await database.sql`checkpoint`;
-  const report = join(bench.folder, "report.json");
-  await promisify(execFile)(
-    process.execPath,
-    [BIN, "run", "import-file", `file=${file}`, `report=${report}`, "--config", CONFIG],
-    {
-      env: { ...process.env, DATABASE_URL: database.url },
-    },
+  const { seconds, peakMb } = await runJob<{ seconds: number; peakMb: number }>(
+    database,
+    { config: CONFIG },
+    "import-file",
+    { file },
   );
   await database.expectRows("imported", rows);
   await database.drop();
-  const { seconds, peakMb } = JSON.parse(await readFile(report, "utf8")) as { seconds: number; peakMb: number };
   return { seconds, "peak MB": peakMb, "rows/s": rows / seconds };
 }
 

@@ -1,7 +1,7 @@
 import { connect } from "tidemark";
-import { withNodes } from "./cluster/nodes.ts";
-import { spread } from "./cluster/tidemark.config.ts";
+import { CONFIG, spread } from "./cluster/tidemark.config.ts";
 import { type Bench, type Contender, type Suite, seconds } from "./harness/suite.ts";
+import { withNodes } from "./harness/tidemark.ts";
 
 interface Work {
   bound: "cpu" | "io";
@@ -14,7 +14,7 @@ function onNodes(bench: Bench, nodes: number, work: Work): Contender {
     const database = await bench.createDatabase();
     await database.sql`create table digests (digest text)`;
     const client = await connect({ database: database.url });
-    const elapsed = await withNodes(database, nodes, () =>
+    const elapsed = await withNodes(database, CONFIG, nodes, () =>
       seconds(async () => client.wait(await client.launch(spread, work))),
     );
     await client.close();

@@ -1,18 +1,19 @@
 import type { Suite } from "./harness/suite.ts";
-import { buildPeers } from "./peers/peer.ts";
-import { compareCopies, compareSkips, compareWriters } from "./spring-batch/chunks.ts";
 import { compareLaunches } from "./spring-batch/launches.ts";
-import { compareFreshProcesses } from "./spring-batch/start-up.ts";
+import { createSharedDatabase, withSides } from "./spring-batch/sides.ts";
+import { compareFirstCommits, comparePeakMemory } from "./spring-batch/start-up.ts";
+import { compareWriters } from "./spring-batch/writers.ts";
 
 export default {
-  description: "Tidemark beside Spring Batch 6.0.6; needs a JDK and Maven",
-  optional: true,
+  description: "other writers, skips, launches, start-up and memory, beside Spring Batch 6.0.6 (not with --quick)",
   async run(bench) {
-    await buildPeers();
-    await compareCopies(bench);
-    await compareWriters(bench);
-    await compareSkips(bench);
-    await compareLaunches(bench);
-    await compareFreshProcesses(bench);
+    if (bench.quick) return;
+    const database = await createSharedDatabase(bench);
+    await withSides(database, async (sides) => {
+      await compareWriters(bench, sides);
+      await compareLaunches(bench, sides);
+    });
+    await compareFirstCommits(bench, database);
+    await comparePeakMemory(bench, database);
   },
 } satisfies Suite;

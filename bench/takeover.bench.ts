@@ -2,13 +2,12 @@ import { randomInt } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { connect } from "tidemark";
 import { startProxy } from "../test/support/proxy.ts";
-import { CONFIG, withNodes } from "./cluster/nodes.ts";
-import { endless } from "./cluster/tidemark.config.ts";
+import { CONFIG, endless } from "./cluster/tidemark.config.ts";
+import { inLanes } from "./harness/contenders.ts";
 import type { Bench, BenchDatabase, Suite } from "./harness/suite.ts";
-import { withNode } from "./peers/tidemark-node.ts";
+import { withNode } from "./harness/tidemark.ts";
 
 const FAULTS = ["SIGKILL", "SIGSTOP", "cut network", "SIGTERM"] as const;
-/** A try is nearly all waiting, so several run at once, each on its own database. */
 const LANES = 4;
 
 /** The first committed chunks by a process other than `exceptPid`, once there are two. */
@@ -32,7 +31,7 @@ async function tryOnce(bench: Bench, fault: (typeof FAULTS)[number]): Promise<nu
     return await withNode({ ...database, url: proxy.url }, CONFIG, async (owner) => {
       const launched = await client.launch(endless);
       const [{ pid = 0 } = {}] = await chunksBy(database, 0);
-      return withNodes(database, 1, async () => {
+      return withNode(database, CONFIG, async () => {
         // At any point between two heartbeats.
         await sleep(500 + randomInt(500));
         const faultAt = Date.now();
@@ -57,12 +56,7 @@ export default {
   async run(bench: Bench): Promise<void> {
     const tries = bench.quick ? LANES : 20;
     for (const fault of FAULTS) {
-      const waiting: number[] = [];
-      const next = async (): Promise<{ seconds: number }> => {
-        if (waiting.length === 0)
-          waiting.push(...(await Promise.all(Array.from({ length: LANES }, () => tryOnce(bench, fault)))));
-        return { seconds: waiting.pop() ?? Number.NaN };
-      };
+      const next = inLanes(LANES, async () => ({ seconds: await tryOnce(bench, fault) }));
       await bench.compare(`Takeover after ${fault}`, { Tidemark: next }, { runs: tries });
     }
   },

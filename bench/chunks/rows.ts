@@ -2,12 +2,6 @@ import { createWriteStream } from "node:fs";
 import { pipeline } from "node:stream/promises";
 import type { BenchDatabase } from "../harness/suite.ts";
 
-export const CASES = [
-  { size: 1000, rows: 1_000_000 },
-  { size: 100, rows: 400_000 },
-  { size: 10, rows: 100_000 },
-];
-
 const COLUMNS = `id bigint primary key, name text not null, quantity integer not null, price numeric(12, 2) not null,
   active boolean not null, created_at timestamptz not null`;
 
@@ -16,7 +10,9 @@ export const TRANSFORMED = "id, upper(name), quantity + 1, price, active, create
 
 /** Creates `source` with `rows` rows, and an empty `target` of the same shape. */
 export async function seed({ sql }: BenchDatabase, rows: number): Promise<void> {
-  await sql.unsafe(`create table source (${COLUMNS}); create table target (${COLUMNS})`);
+  await sql.unsafe(
+    `drop table if exists source, target; create table source (${COLUMNS}); create table target (${COLUMNS})`,
+  );
   await sql`
     insert into source
     select n, 'customer ' || left(md5(n::text), 16), n % 1000, n % 100000 / 100.0, n % 3 = 0,

@@ -1,7 +1,10 @@
 import { createHash } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
 import { arrayReader, defineConfig, defineJob, definePartitioned, tableWriter } from "tidemark";
 import { z } from "zod";
+
+export const CONFIG = { config: fileURLToPath(import.meta.url) };
 
 function numbers(count: number): number[] {
   return Array.from({ length: count }, (_, index) => index);

@@ -1,4 +1,3 @@
-import { writeFile } from "node:fs/promises";
 import { csvReader, defineConfig, defineJob, jsonLinesReader, tableWriter } from "tidemark";
 import { z } from "zod";
 
@@ -13,15 +12,15 @@ const columns = {
 
 const importFile = defineJob({
   name: "import-file",
-  params: z.object({ file: z.string(), report: z.string() }),
+  params: z.object({ file: z.string() }),
   identity: ["file"],
-  async run({ params: { file, report }, step }) {
+  async run({ params: { file }, step }) {
     const reader = file.endsWith(".jsonl") ? jsonLinesReader<object>(file) : csvReader(file, { columns });
     // The step alone is timed: the start of the process would flatter the larger file.
     const start = performance.now();
     await step.chunk<object>("load", { size: 1000, reader, writer: tableWriter("imported") });
     const seconds = (performance.now() - start) / 1000;
-    await writeFile(report, JSON.stringify({ seconds, peakMb: process.resourceUsage().maxRSS / 1024 }));
+    return { seconds, peakMb: process.resourceUsage().maxRSS / 1024 };
   },
 });
 

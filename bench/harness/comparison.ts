@@ -1,14 +1,34 @@
-import { type Contender, percentile, type Sample } from "./suite.ts";
+import { type Contender, percentile, type Sample, type Target } from "./suite.ts";
 
-interface Figure {
-  unit: string;
+export interface Spread {
   median: number;
   runs: number[];
 }
 
+export interface Figure extends Spread {
+  unit: string;
+}
+
+interface Result {
+  name: string;
+  figures: Figure[];
+  /** To the first contender. */
+  ratio?: Spread;
+}
+
+export interface Verdict {
+  target: Target;
+  ours: Figure;
+  theirs: Figure;
+  atDefaults?: Figure;
+  ratio: Spread;
+  met: boolean;
+}
+
 export interface Comparison {
   title: string;
-  contenders: { name: string; figures: Figure[]; ratio?: number }[];
+  contenders: Result[];
+  verdicts: Verdict[];
 }
 
 function summarize(samples: Sample[]): Figure[] {
@@ -18,37 +38,43 @@ function summarize(samples: Sample[]): Figure[] {
   });
 }
 
-export async function compare(title: string, contenders: Record<string, Contender>, runs: number): Promise<Comparison> {
-  const entries = Object.entries(contenders).map(([name, run]) => ({ name, run, samples: [] as Sample[] }));
+/** The ratio of the medians, and that of each round's runs. */
+function ratioOf(ours: Figure, theirs: Figure): Spread {
+  const runs = ours.runs.map((value, round) => value / (theirs.runs[round] ?? Number.NaN));
+  return { median: ours.median / theirs.median, runs };
+}
+
+function isMet(target: Target, ours: number, theirs: number): boolean {
+  if ("atLeast" in target) return ours >= theirs * target.atLeast;
+  return ours <= ("atMost" in target ? theirs * target.atMost : theirs + target.atMostPlus);
+}
+
+/** No verdict when either side was left out of the run. */
+function judge(target: Target, results: Result[]): Verdict[] {
+  const figureOf = (name?: string): Figure | undefined => results.find((result) => result.name === name)?.figures[0];
+  const [ours, theirs, atDefaults] = ["Tidemark", target.peer, target.defaults].map(figureOf);
+  if (!ours || !theirs) return [];
+  const met = [theirs, atDefaults ?? theirs].every(({ median }) => isMet(target, ours.median, median));
+  return [{ target, ours, theirs, atDefaults, ratio: ratioOf(ours, theirs), met }];
+}
+
+export async function compare(
+  title: string,
+  contenders: [string, Contender][],
+  runs: number,
+  targets: Target[] = [],
+): Promise<Comparison> {
+  const entries = contenders.map(([name, run]) => ({ name, run, samples: [] as Sample[] }));
   for (let round = 0; round < runs; round++) {
     // The order flips each round, so that nobody always inherits the same neighbour's dirty pages.
     for (const { run, samples } of round % 2 === 0 ? entries : entries.toReversed()) samples.push(await run());
   }
-  const baseline = summarize(entries[0]?.samples ?? [])[0];
-  return {
-    title,
-    contenders: entries.map(({ name, samples }, index) => {
-      const figures = summarize(samples);
-      const [first] = figures;
-      const comparable = index > 0 && first && first.unit === baseline?.unit;
-      return { name, figures, ratio: comparable ? first.median / baseline.median : undefined };
-    }),
-  };
-}
-
-const { format } = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 3 });
-
-function describe({ unit, median, runs }: Figure): string {
-  const range = runs.length > 1 ? ` (${format(Math.min(...runs))} to ${format(Math.max(...runs))})` : "";
-  return `${format(median)} ${unit}${range}`;
-}
-
-export function formatComparison({ title, contenders }: Comparison): string {
-  const width = Math.max(...contenders.map(({ name }) => name.length));
-  const lines = contenders.map(({ name, figures, ratio }) => {
-    const [first, ...rest] = figures.map(describe);
-    const share = ratio === undefined ? [] : [`${ratio.toFixed(2)}x`];
-    return `    ${[name.padEnd(width), first, ...share, ...rest].join("   ")}`;
+  const [baseline] = summarize(entries[0]?.samples ?? []);
+  const results = entries.map(({ name, samples }, index) => {
+    const figures = summarize(samples);
+    const [first] = figures;
+    const comparable = index > 0 && first && first.unit === baseline?.unit;
+    return { name, figures, ratio: comparable ? ratioOf(first, baseline) : undefined };
   });
-  return [`  ${title}`, ...lines].join("\n");
+  return { title, contenders: results, verdicts: targets.flatMap((target) => judge(target, results)) };
 }

@@ -2,7 +2,7 @@ import { percentile, type Sample } from "../harness/suite.ts";
 
 /** Time enough to store a row of triggers before the first is due. */
 export function leadMs(count: number): number {
-  return 1500 + 5 * count;
+  return 1000 + 2 * count;
 }
 
 /** Summarizes milliseconds that are separated by commas. */

@@ -1,5 +1,6 @@
-import { type Bench, type BenchDatabase, type Contender, type Sample, seconds } from "../harness/suite.ts";
-import { warmed, withPeer } from "../peers/contenders.ts";
+import type { Trial } from "../harness/contenders.ts";
+import { type Bench, type BenchDatabase, type Contender, seconds } from "../harness/suite.ts";
+import { withPeer } from "../peers/contenders.ts";
 import type { Arguments, Peer } from "../peers/peer.ts";
 import { latenessSample, leadMs } from "./lateness.ts";
 
@@ -28,29 +29,34 @@ export async function withQuartz<T>(bench: Bench, work: (quartz: Quartz) => Prom
   }).finally(() => database.drop());
 }
 
-function onEmptyTables({ database: { sql } }: Quartz, run: () => Promise<Sample>): Contender {
-  return warmed(async () => {
-    await sql`truncate qrtz_job_details, qrtz_fired_triggers, qrtz_scheduler_state cascade`;
-    await sql`checkpoint`;
-    return run();
-  });
+async function emptyTables({ database: { sql } }: Quartz): Promise<void> {
+  await sql`truncate qrtz_job_details, qrtz_fired_triggers, qrtz_scheduler_state cascade`;
+  await sql`checkpoint`;
 }
 
-export function drain(quartz: Quartz, triggers: number, cron: boolean, settings: Arguments = {}): Contender {
-  return onEmptyTables(quartz, async () => {
-    const { ms, fires } = await quartz.peer.call("quartz.drain", { ...NODE, ...settings, triggers, cron });
-    if (Number(fires) !== triggers) throw new Error(`Quartz fired ${fires} times, not ${triggers}`);
-    await quartz.database.expectRows("qrtz_triggers", cron ? triggers : 0);
-    return { "fires/s": triggers / (Number(ms) / 1000) };
-  });
+export function backlog(quartz: Quartz, triggers: number, cron: boolean, settings: Arguments = {}): Trial {
+  return {
+    items: triggers,
+    async prepare() {
+      await emptyTables(quartz);
+      await quartz.peer.call("quartz.backlog", { ...NODE, triggers, cron });
+    },
+    async run() {
+      const { ms, fires } = await quartz.peer.call("quartz.drain", { ...NODE, ...settings, triggers });
+      if (Number(fires) !== triggers) throw new Error(`Quartz fired ${fires} times, not ${triggers}`);
+      return { seconds: Number(ms) / 1000 };
+    },
+    check: () => quartz.database.expectRows("qrtz_triggers", cron ? triggers : 0),
+  };
 }
 
-export function lateness(quartz: Quartz, triggers: number, everyMs: number, settings: Arguments = {}): Contender {
-  return onEmptyTables(quartz, async () => {
+export function lateness(quartz: Quartz, triggers: number, everyMs: number): Contender {
+  return async () => {
+    await emptyTables(quartz);
     const row = { triggers, everyMs, leadMs: leadMs(triggers) };
-    const { latenessMs } = await quartz.peer.call("quartz.lateness", { ...NODE, ...settings, ...row });
+    const { latenessMs } = await quartz.peer.call("quartz.lateness", { ...NODE, ...row });
     return latenessSample(String(latenessMs));
-  });
+  };
 }
 
 /** From SIGKILL of the node that runs a recoverable job until a node that was already up has started it again. */

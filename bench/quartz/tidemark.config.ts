@@ -26,15 +26,15 @@ export const hold = defineTask({
   },
 });
 
-/** Yearly triggers that were last due a minute ago, and have not fired for it. */
-function cronBacklog(count: number): TriggerOptions[] {
-  const due = new Date(Date.now() - 60_000);
-  const cron = `0 ${due.getUTCMinutes()} ${due.getUTCHours()} ${due.getUTCDate()} ${due.getUTCMonth() + 1} ?`;
-  const options = { task: nothing, cron, start: new Date(due.getTime() - 60_000), misfire: "catch-up" } as const;
-  return Array.from({ length: count }, (_, index) => ({ name: `trigger-${index}`, ...options }));
+function yearlyTriggers(count: number): TriggerOptions[] {
+  return Array.from({ length: count }, (_, index) => ({
+    name: `trigger-${index}`,
+    task: nothing,
+    cron: "0 0 0 1 1 ?",
+  }));
 }
 
 export default defineConfig({
   tasks: [nothing, measure, hold],
-  triggers: cronBacklog(Number(process.env.CRON_TRIGGERS ?? 0)),
+  triggers: yearlyTriggers(Number(process.env.CRON_TRIGGERS ?? 0)),
 });

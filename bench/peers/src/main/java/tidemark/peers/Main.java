@@ -41,6 +41,7 @@ public final class Main {
       case "quartz.schema" -> Database.runScript("org/quartz/impl/jdbcjobstore/tables_postgres.sql");
       case "quartz.sample" -> QuartzSample.store(command);
       case "quartz.start" -> QuartzNode.start(command);
+      case "quartz.backlog" -> QuartzWorkloads.backlog(command);
       case "quartz.drain" -> QuartzWorkloads.drain(command);
       case "quartz.lateness" -> QuartzWorkloads.lateness(command);
       case "quartz.hold" -> QuartzWorkloads.hold(command);

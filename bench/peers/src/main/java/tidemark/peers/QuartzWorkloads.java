@@ -24,7 +24,6 @@ import java.util.stream.Collectors;
 import org.quartz.Job;
 import org.quartz.JobDetail;
 import org.quartz.JobExecutionContext;
-import org.quartz.Scheduler;
 import org.quartz.SchedulerException;
 import org.quartz.Trigger;
 import org.quartz.TriggerBuilder;
@@ -36,22 +35,29 @@ public final class QuartzWorkloads {
   private static final Semaphore FIRES = new Semaphore(0);
   private static final Queue<Duration> LATENESS = new ConcurrentLinkedQueue<>();
 
-  /** Times a backlog of triggers, each due once, from the start of firing until the last completion is stored. */
-  static Map<String, ?> drain(Message command) throws Exception {
+  /** Stores triggers that are each due once. */
+  static Map<String, ?> backlog(Message command) throws Exception {
     var due = Instant.now().minusSeconds(1).truncatedTo(ChronoUnit.SECONDS);
     var yearly = DateTimeFormatter.ofPattern("s m H d M ?").format(due.atZone(ZoneOffset.UTC));
     // However long the backlog takes, no trigger goes through the slower misfire handling.
     var schedule = command.flag("cron")
         ? cronSchedule(yearly).inTimeZone(TimeZone.getTimeZone("UTC")).withMisfireHandlingInstructionIgnoreMisfires()
         : simpleSchedule().withMisfireHandlingInstructionIgnoreMisfires();
-    var elapsed = fireAll(command, index -> newTrigger().startAt(Date.from(due)).withSchedule(schedule));
+    store(command, index -> newTrigger().startAt(Date.from(due)).withSchedule(schedule));
+    return Map.of();
+  }
+
+  /** Times a backlog from the start of firing until the last completion is stored. */
+  static Map<String, ?> drain(Message command) throws Exception {
+    var elapsed = fireAll(command);
     return Map.of("ms", milliseconds(elapsed), "fires", LATENESS.size());
   }
 
   /** Gives the lateness of each of a row of one-shot triggers, the first of them due after leadMs. */
   static Map<String, ?> lateness(Message command) throws Exception {
     long first = System.currentTimeMillis() + command.number("leadMs");
-    fireAll(command, index -> newTrigger().startAt(new Date(first + (long) index * command.number("everyMs"))));
+    store(command, index -> newTrigger().startAt(new Date(first + (long) index * command.number("everyMs"))));
+    fireAll(command);
     return Map.of("latenessMs", LATENESS.stream().map(QuartzWorkloads::milliseconds).collect(Collectors.joining(",")));
   }
 
@@ -64,13 +70,11 @@ public final class QuartzWorkloads {
     return Map.of();
   }
 
-  private static Duration fireAll(Message command, IntFunction<TriggerBuilder<?>> trigger) throws Exception {
+  private static Duration fireAll(Message command) throws Exception {
     var scheduler = QuartzNode.open(command);
     try {
       LATENESS.clear();
-      store(scheduler, command.number("triggers"), trigger);
       var jdbc = new JdbcTemplate(Database.pool());
-      jdbc.execute("analyze qrtz_triggers, qrtz_simple_triggers, qrtz_cron_triggers, qrtz_job_details");
       long start = System.nanoTime();
       scheduler.start();
       FIRES.acquire(command.number("triggers"));
@@ -82,15 +86,19 @@ public final class QuartzWorkloads {
     }
   }
 
-  private static void store(Scheduler scheduler, int count, IntFunction<TriggerBuilder<?>> trigger)
-      throws SchedulerException {
+  private static void store(Message command, IntFunction<TriggerBuilder<?>> trigger) throws SchedulerException {
+    int count = command.number("triggers");
     var schedule = new HashMap<JobDetail, Set<? extends Trigger>>();
     for (int job = 0; job < JOBS; job++) {
       var triggers = new HashSet<Trigger>();
       for (int i = job; i < count; i += JOBS) triggers.add(trigger.apply(i).withIdentity("trigger-" + i).build());
       schedule.put(newJob(Count.class).withIdentity("job-" + job).storeDurably().build(), triggers);
     }
+    var scheduler = QuartzNode.open(command);
     scheduler.scheduleJobs(schedule, false);
+    scheduler.shutdown();
+    new JdbcTemplate(Database.pool())
+        .execute("analyze qrtz_triggers, qrtz_simple_triggers, qrtz_cron_triggers, qrtz_job_details");
   }
 
   private static String milliseconds(Duration duration) {
