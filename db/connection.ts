@@ -33,13 +33,15 @@ export function createPool(url: string, options: Options<Record<string, never>>)
   });
 }
 
-// Class 08, a server that is going down or not yet up, too many clients, and the driver's and Node's codes.
+// Class 08, a standby that is yet to be promoted, and the driver's and Node's codes.
 const CONNECTION_CODES =
-  /^(08...|57P0[1235]|25P03|53300|CONNECTION_(CLOSED|DESTROYED)|CONNECT_TIMEOUT|E(CONN(REFUSED|RESET|ABORTED)|PIPE|TIMEDOUT|NOTFOUND|AI_AGAIN|(HOST|NET)UNREACH))$/;
+  /^(08...|25006|CONNECTION_(CLOSED|DESTROYED)|CONNECT_TIMEOUT|E(CONN(REFUSED|RESET|ABORTED)|PIPE|TIMEDOUT|NOTFOUND|AI_AGAIN|(HOST|NET)UNREACH))$/;
 
 /** Whether a query failed because the database could not be reached, or its connection was lost. */
 export function isConnectionError(error: unknown): boolean {
   const code = codeOf(error) ?? "";
+  // The server ends or refuses the session: it is going down, not yet up, full, or the database is being swapped.
+  if (code !== "" && /^(FATAL|PANIC)$/.test((error as { severity?: string }).severity ?? "")) return true;
   // A server on a Unix socket takes the socket file with it when it stops.
   return CONNECTION_CODES.test(code) || (code === "ENOENT" && (error as { syscall?: string }).syscall === "connect");
 }

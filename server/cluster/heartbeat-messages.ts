@@ -16,7 +16,7 @@ export type FromHeartbeat =
   /** The node is registered under this id, and its first beat holds its presence lock. */
   | { type: "joined"; id: string }
   | { type: "unreachable"; reason: string }
-  | { type: "connected"; connected: boolean }
+  | { type: "connected"; connected: boolean; reason?: string }
   /** Its peers gave it up for dead. A `joined` with a new id follows. */
   | { type: "ended" }
   | { type: "draining" }

@@ -73,9 +73,10 @@ async function live(heartbeat: Heartbeat): Promise<void> {
       if (!joined) await register(pool, registration, { id, formerId, draining });
       nodes = await heartbeat.beat();
     } catch (error) {
-      if (!everJoined) return tell({ type: "unreachable", reason: (error as Error).message || `${codeOf(error)}` });
+      const reason = (error as Error).message || `${codeOf(error)}`;
+      if (!everJoined) return tell({ type: "unreachable", reason });
       judge.lostConnection();
-      if (connected) tell({ type: "connected", connected: false });
+      if (connected) tell({ type: "connected", connected: false, reason });
       connected = false;
       await sleep(RECONNECT_MS, undefined, leaving).catch(() => {});
       continue;

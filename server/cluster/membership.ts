@@ -64,7 +64,7 @@ export class Membership {
       case "connected":
         this.connected = message.connected;
         if (message.connected) logger.info({}, "The database is back");
-        else logger.warn({}, "Lost the database; running work waits for it");
+        else logger.warn({ reason: message.reason }, "Lost the database; running work waits for it");
         break;
       case "draining":
         events.draining();
