@@ -19,7 +19,7 @@ export default defineConfig({
   forbidOnly: true,
   reporter: "list",
   // Limits for a hung test only: no test asserts a duration.
-  timeout: 240_000,
+  timeout: 90_000,
   expect: { timeout: 30_000 },
   use: {
     launchOptions: { executablePath: findChromium() },

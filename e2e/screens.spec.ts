@@ -1,7 +1,7 @@
 // Every screen, full and empty: axe in both themes, and no sideways scrolling on a phone.
 import AxeBuilder from "@axe-core/playwright";
 import { HOSTILE } from "./support/hostile.ts";
-import { button, dialog, expect, link, region, rows, testWithOwnEngine } from "./support/test.ts";
+import { button, dialog, expect, link, region, rows, test, testWithOwnEngine } from "./support/test.ts";
 
 const hostile = encodeURIComponent(HOSTILE);
 
@@ -25,6 +25,7 @@ async function expectSound(page, name) {
 
 /** Each entry is a path, and text that shows that its data has arrived. */
 async function visit(page, screens) {
+  test.slow();
   for (const [path, text] of Object.entries(screens)) {
     await page.goto(path);
     await expect(page.getByRole("main"), path).toContainText(text);

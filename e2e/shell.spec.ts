@@ -126,7 +126,7 @@ test.describe("on a phone", () => {
     await page.goto("/");
     await button(page, "Menu").tap();
     await link(dialog(page), "Executions").tap();
-    await page.getByRole("link", { name: "copyWindow window=phone" }).tap();
+    await link(rows(page, "Executions"), "copyWindow window=phone").tap();
     await expect(region(page, "Diagnosis")).toContainText("Alive but not committing");
     expect((await button(page, "Stop").boundingBox()).height).toBe(44);
     await button(page, "Stop").tap();

@@ -3,6 +3,7 @@ import type { SlotPreview, TriggerKey } from "../../server/http/api-types.ts";
 import { request } from "../api/client.ts";
 import { Loaded } from "../api/loaded.tsx";
 import { useResource } from "../api/resource.ts";
+import { usePreferences } from "../shell/preferences.tsx";
 import { type Column, DataTable } from "../table/data-table.tsx";
 import { DAY_MS } from "../time/format.ts";
 import { useRangeFields } from "../time/range-fields.tsx";
@@ -26,7 +27,7 @@ const COLUMNS: Column<SlotPreview>[] = [
 
 export function BackfillDialog({ trigger, nowMs }: { trigger: TriggerKey; nowMs: number }): ReactNode {
   const params = keyOf(trigger);
-  const { from = "", to = "", fields } = useRangeFields({ from: nowMs - DAY_MS, to: nowMs });
+  const { from = "", to = "", fields } = useRangeFields({ from: nowMs - DAY_MS, to: nowMs }, usePreferences().zone);
   const enabled = from !== "" && to !== "";
   const preview = useResource(
     "GET /triggers/{group}/{name}/backfill-preview",

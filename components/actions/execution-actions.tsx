@@ -1,10 +1,10 @@
-import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import type { ExecutionDetail, ExecutionSummary } from "../../server/http/api-types.ts";
 import { request } from "../api/client.ts";
 import { Loaded } from "../api/loaded.tsx";
 import { RUNNING_REFRESH_MS, useResource } from "../api/resource.ts";
 import { paths } from "../shell/paths.ts";
+import { useNavigation } from "../shell/source.ts";
 import { Callout } from "../status/callout.tsx";
 import { RunStatus } from "../status/status.tsx";
 import { Age } from "../time/time.tsx";
@@ -106,7 +106,7 @@ export function ExecutionDialog({
   id: number;
   seen: string | undefined;
 }): ReactNode {
-  const router = useRouter();
+  const router = useNavigation();
   const resource = useResource("GET /executions/{id}", { params: { id } }, { everyMs: RUNNING_REFRESH_MS });
   const execution = resource.data;
   const force = action === "recover" && execution && needsForce(execution);

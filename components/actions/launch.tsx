@@ -1,10 +1,11 @@
-import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import type { JobSummary, LaunchPreview } from "../../server/http/api-types.ts";
 import { request } from "../api/client.ts";
 import { Loaded } from "../api/loaded.tsx";
 import { useResource } from "../api/resource.ts";
 import { paths } from "../shell/paths.ts";
+import { useSource } from "../shell/session.tsx";
+import { useNavigation } from "../shell/source.ts";
 import { Callout } from "../status/callout.tsx";
 import type { ButtonProps } from "../ui/button.tsx";
 import { CheckField, TextField } from "../ui/field.tsx";
@@ -26,7 +27,7 @@ export function LaunchForecast({ preview }: { preview: Pick<LaunchPreview, "outc
 }
 
 function LaunchDialog({ name }: { name: string }): ReactNode {
-  const router = useRouter();
+  const router = useNavigation();
   const params = { name };
   const job = useResource("GET /jobs/{name}", { params }, { everyMs: false });
   const [textParams, setTextParams] = useState<Record<string, string>>({});
@@ -87,6 +88,8 @@ function LaunchDialog({ name }: { name: string }): ReactNode {
 }
 
 export function LaunchButton({ job, ...button }: { job: JobSummary } & ButtonProps): ReactNode {
+  // An attached job's code is in the JVM.
+  if (useSource().attached) return null;
   return (
     <ActionButton
       aria-label={`Launch ${job.name}`}

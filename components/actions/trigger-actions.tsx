@@ -1,10 +1,10 @@
-import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import type { TriggerDetail, TriggerKey, TriggerSummary } from "../../server/http/api-types.ts";
 import { request } from "../api/client.ts";
 import { Loaded } from "../api/loaded.tsx";
 import { useResource } from "../api/resource.ts";
 import { paths } from "../shell/paths.ts";
+import { useNavigation } from "../shell/source.ts";
 import { Callout } from "../status/callout.tsx";
 import { Signed, TRIGGER_SIGNS } from "../status/status.tsx";
 import { formatCount } from "../ui/format.ts";
@@ -90,7 +90,7 @@ export function TriggerDialog({
   trigger: TriggerKey;
   seen: string | undefined;
 }): ReactNode {
-  const router = useRouter();
+  const router = useNavigation();
   const params = keyOf(trigger);
   const resource = useResource("GET /triggers/{group}/{name}", { params });
   const { verb, done } = TRIGGER_ACTIONS[action];

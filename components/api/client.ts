@@ -1,5 +1,7 @@
 // The only module that talks to the server.
+
 import type { Api } from "../../server/http/api-types.ts";
+import { withSource } from "../shell/source.ts";
 
 export type Route = keyof Api;
 export type ResponseOf<R extends Route> = Api[R]["response"];
@@ -57,9 +59,8 @@ export async function request<R extends Route>(
 ): Promise<ResponseOf<R>> {
   const method = route.slice(0, route.indexOf(" "));
   const content = { headers: { "content-type": "application/json" }, body: JSON.stringify(input.body ?? {}) };
-  const response = await fetch(urlOf(route, input), { method, signal, ...(method !== "GET" && content) }).catch(
-    () => {},
-  );
+  const url = withSource(urlOf(route, input), new URLSearchParams(window.location.search).get("source"));
+  const response = await fetch(url, { method, signal, ...(method !== "GET" && content) }).catch(() => {});
   const answer = await response?.json().catch(() => {});
   if (response?.ok && answer) return answer;
   if (response && answer?.error?.code) throw new RequestError(response.status, answer.error);

@@ -21,7 +21,7 @@ export function Failure({
     <Callout tone="bad" role="alert" actions={retry && mayPass && <Button onClick={retry}>Retry</Button>}>
       <p>{message}</p>
       {children}
-      {retry && status === 404 && !/retention/i.test(message) && (
+      {retry && status === 404 && code !== "UNKNOWN_SOURCE" && !/retention/i.test(message) && (
         <p>If it once existed, retention may have removed it.</p>
       )}
       {requestId && (

@@ -1,5 +1,5 @@
 // The only module that imports Recharts, which loads after the rest of a screen.
-import { useRouter } from "next/navigation";
+
 import type { ReactNode } from "react";
 import {
   Bar,
@@ -14,6 +14,7 @@ import {
   YAxis,
 } from "recharts";
 import { usePreferences } from "../shell/preferences.tsx";
+import { useNavigation } from "../shell/source.ts";
 import type { Tone } from "../status/tone.ts";
 import { formatInstant } from "../time/format.ts";
 import { timeTicks, UNITS, valueTicks } from "./axes.ts";
@@ -49,7 +50,7 @@ function PointNote({
 
 export default function Plot({ kind, points, series, unit, median }: PlotProps): ReactNode {
   const { zone } = usePreferences();
-  const router = useRouter();
+  const router = useNavigation();
   const bars = kind === "bars";
   const { ticks, pattern } = timeTicks(points[0]?.x ?? 0, points.at(-1)?.x ?? 0);
   const levels = valueTicks(

@@ -11,6 +11,7 @@ import { ProgressPanel } from "../progress/progress-panel.tsx";
 import { paths } from "../shell/paths.ts";
 import { useSegment } from "../shell/route-params.ts";
 import { type Crumb, Screen } from "../shell/screen.tsx";
+import { useSource } from "../shell/session.tsx";
 import { Callout } from "../status/callout.tsx";
 import { DiagnosisNote } from "../status/diagnosis.tsx";
 import { ErrorNote } from "../status/error-detail.tsx";
@@ -21,7 +22,7 @@ import { Fact, Facts, Heading } from "../ui/layout.tsx";
 import { ExecutionLink, InstanceLink, InstanceName, NodeLink } from "../ui/links.tsx";
 import { useTab } from "../ui/tab-state.ts";
 import { Tabs } from "../ui/tabs.tsx";
-import { Muted } from "../ui/text.tsx";
+import { Absent, Muted } from "../ui/text.tsx";
 import { Parameters } from "./parameters.tsx";
 import { Checkpoints, Events, Logs } from "./records.tsx";
 import { Skips } from "./skips.tsx";
@@ -38,6 +39,7 @@ export function instanceCrumbs({ job, label, id }: { job: string; label: string;
 
 function Vitals({ execution }: { execution: ExecutionDetail }): ReactNode {
   const { status, lastCommitAt, nodeId, startedAt, createdAt, durationMs, stopRequestedAt, exitCode } = execution;
+  const { attached } = useSource();
   return (
     <Facts>
       <Fact label="Heartbeat">
@@ -46,9 +48,7 @@ function Vitals({ execution }: { execution: ExecutionDetail }): ReactNode {
       <Fact label="Last commit">
         <Age at={lastCommitAt} absent="none" />
       </Fact>
-      <Fact label="Node">
-        <NodeLink id={nodeId} />
-      </Fact>
+      <Fact label="Node">{attached ? <Absent>not reported</Absent> : <NodeLink id={nodeId} />}</Fact>
       <Fact label={startedAt ? "Started" : "Created"}>
         <Timestamp at={startedAt ?? createdAt} />
       </Fact>
@@ -102,6 +102,7 @@ function Explanation({ execution }: { execution: ExecutionDetail }): ReactNode {
 
 function Records({ execution }: { execution: ExecutionDetail }): ReactNode {
   const [tab, setTab] = useTab(TABS);
+  const { attached } = useSource();
   const { id, steps, skipped, params } = execution;
   const views = {
     steps: { label: "Steps", count: steps.length, content: <Steps execution={execution} /> },
@@ -112,7 +113,15 @@ function Records({ execution }: { execution: ExecutionDetail }): ReactNode {
     parameters: { label: "Parameters", count: params.length, content: <Parameters params={params} /> },
   };
   return (
-    <Tabs label="Records" tabs={TABS.map((value) => ({ value, ...views[value] }))} value={tab} onChange={setTab}>
+    <Tabs
+      label="Records"
+      tabs={TABS.filter((value) => !attached || value !== "logs" || value === tab).map((value) => ({
+        value,
+        ...views[value],
+      }))}
+      value={tab}
+      onChange={setTab}
+    >
       {views[tab].content}
     </Tabs>
   );

@@ -4,6 +4,7 @@ import type { Skip } from "../../server/http/api-types.ts";
 import { urlOf } from "../api/client.ts";
 import { Loaded } from "../api/loaded.tsx";
 import { useResource } from "../api/resource.ts";
+import { useSource } from "../shell/session.tsx";
 import { type Column, DataTable } from "../table/data-table.tsx";
 import { Pager } from "../table/pager.tsx";
 import { Timestamp } from "../time/time.tsx";
@@ -68,13 +69,18 @@ const COLUMNS: Column<Skip>[] = [
 const VIEW = { errorName: parseAsString, errorCode: parseAsString, cursor: parseAsString };
 
 export function Skips({ id }: { id: number }): ReactNode {
+  const { attached } = useSource();
   const [view, setView] = useQueryStates(VIEW);
   const skips = useResource("GET /executions/{id}/skips", { params: { id }, query: view });
   return (
     <Loaded from={skips}>
       {({ items, nextCursor, steps, groups, groupsCapped, itemsHidden }) =>
         groups.length === 0 && items.length === 0 ? (
-          <Empty>No skipped item is recorded.</Empty>
+          <Empty>
+            {attached
+              ? "Spring Batch counts skips but does not keep the items. The counts are under Steps."
+              : "No item was skipped."}
+          </Empty>
         ) : (
           <>
             <Toolbar>

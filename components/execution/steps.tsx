@@ -7,11 +7,12 @@ import { Chart, type Point } from "../charts/chart.tsx";
 import { ProgressCell } from "../progress/progress-bar.tsx";
 import { paths } from "../shell/paths.ts";
 import { usePreferences } from "../shell/preferences.tsx";
+import { useSource } from "../shell/session.tsx";
 import { ErrorNote } from "../status/error-detail.tsx";
 import { isRunning, RunStatus, signOf } from "../status/status.tsx";
 import { TONE_FILL } from "../status/tone.ts";
 import { type Column, DataTable } from "../table/data-table.tsx";
-import { formatDuration, formatInstant, toMs } from "../time/format.ts";
+import { formatDuration, formatInstant, isZoneless, toMs } from "../time/format.ts";
 import { Duration } from "../time/time.tsx";
 import { formatCount } from "../ui/format.ts";
 import { Columns } from "../ui/layout.tsx";
@@ -47,7 +48,7 @@ function Span({ step, execution }: { step: Step; execution: ExecutionDetail }): 
         done in <ExecutionLink id={step.executionId} />
       </Muted>
     );
-  if (!step.startedAt || !execution.startedAt) return <Absent />;
+  if (!step.startedAt || !execution.startedAt || (!execution.endedAt && isZoneless(step.startedAt))) return <Absent />;
   const originMs = toMs(execution.startedAt);
   const share = (at: string | null): number =>
     (100 * (toMs(at ?? execution.endedAt ?? nowMs) - originMs)) /
@@ -148,6 +149,7 @@ function StepCharts({ step }: { step: Step }): ReactNode {
 
 /** The steps, and below them the one that the URL names or that the header's bar stands for. */
 export function Steps({ execution }: { execution: ExecutionDetail }): ReactNode {
+  const { attached } = useSource();
   const [wanted] = useQueryState("step");
   const { id, steps, progress, failedAt } = execution;
   const chosen = steps.find(({ name }) => name === (wanted ?? progress?.step));
@@ -163,7 +165,7 @@ export function Steps({ execution }: { execution: ExecutionDetail }): ReactNode 
       />
       {chosen?.error && chosen.name !== failedAt?.step && <ErrorNote error={chosen.error} />}
       {chosen?.partitions && <Partitions id={id} step={chosen} />}
-      {chosen?.progress && !chosen.partitions && <StepCharts step={chosen} />}
+      {chosen?.progress && !chosen.partitions && !attached && <StepCharts step={chosen} />}
     </div>
   );
 }

@@ -1,4 +1,5 @@
 // The columns that lists of executions choose from.
+
 import type { ReactNode } from "react";
 import type { ExecutionSummary } from "../../server/http/api-types.ts";
 import { ExecutionButton } from "../actions/execution-actions.tsx";
@@ -6,6 +7,7 @@ import { ProgressCell } from "../progress/progress-bar.tsx";
 import { stepOrdinal } from "../progress/progress-panel.tsx";
 import { formatTimeLeft } from "../progress/words.ts";
 import { paths } from "../shell/paths.ts";
+import { useSource } from "../shell/session.tsx";
 import { DIAGNOSIS_SIGNS, Glyph, isRunning, RunStatus } from "../status/status.tsx";
 import { TONE_TEXT } from "../status/tone.ts";
 import { type Column, RowLink } from "../table/data-table.tsx";
@@ -35,8 +37,9 @@ export function StartedBy({ execution: { trigger, startedBy } }: { execution: Ex
 }
 
 export function Heartbeat({ execution: { status, heartbeatAt, nodeId } }: { execution: ExecutionSummary }): ReactNode {
+  const { attached } = useSource();
   const unclaimed = status === "STARTING" && nodeId === null;
-  return <Age at={heartbeatAt} absent={isRunning(status) && !unclaimed ? "not reported" : undefined} />;
+  return <Age at={heartbeatAt} absent={isRunning(status) && (attached || !unclaimed) ? "not reported" : undefined} />;
 }
 
 /** On a stall, the time left gives way to the diagnosis. */

@@ -8,8 +8,8 @@ import type { ResponseOf } from "../api/client.ts";
 import { Loaded } from "../api/loaded.tsx";
 import { useResource } from "../api/resource.ts";
 import { FirstRun } from "../overview/first-run.tsx";
-import { usePreferences } from "../shell/preferences.tsx";
 import { Screen } from "../shell/screen.tsx";
+import { useBatchZone } from "../shell/session.tsx";
 import { NoMatch, Pager } from "../table/pager.tsx";
 import { formatInstant, toMs } from "../time/format.ts";
 import { Button } from "../ui/button.tsx";
@@ -61,7 +61,7 @@ function rangeWords({ from, to }: TimeRange, zone: string): string | undefined {
 }
 
 export function ExecutionsScreen(): ReactNode {
-  const { zone } = usePreferences();
+  const zone = useBatchZone();
   const { open } = useDialogs();
   const [view, setView] = useQueryStates(VIEW);
   const change = (changes: Partial<typeof view>): void => void setView({ ...changes, cursor: null });

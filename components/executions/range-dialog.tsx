@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { useBatchZone } from "../shell/session.tsx";
 import { DAY_MS, HOUR_MS } from "../time/format.ts";
 import { useRangeFields } from "../time/range-fields.tsx";
 import { Button } from "../ui/button.tsx";
@@ -21,7 +22,7 @@ export function RangeDialog({
   onChange(range: TimeRange): void;
 }): ReactNode {
   const { close } = useDialogs();
-  const { from = null, to = null, fields } = useRangeFields(range);
+  const { from = null, to = null, fields } = useRangeFields(range, useBatchZone());
   function choose(chosen: TimeRange): void {
     close();
     onChange(chosen);

@@ -13,6 +13,7 @@ import { TriggerTable } from "../schedules/trigger-table.tsx";
 import { paths } from "../shell/paths.ts";
 import { useSegment } from "../shell/route-params.ts";
 import { Screen } from "../shell/screen.tsx";
+import { useSource } from "../shell/session.tsx";
 import { RunStatus, signOf } from "../status/status.tsx";
 import { type Column, DataTable, RowLink } from "../table/data-table.tsx";
 import { Pager, useCursor } from "../table/pager.tsx";
@@ -108,10 +109,11 @@ function RunCharts({ job: { runs, medianDurationMs, medianItems } }: { job: JobD
 }
 
 function Lists({ name }: { name: string }): ReactNode {
+  const { attached } = useSource();
   const instances = useResource("GET /instances", {
     query: { job: name, limit: INSTANCES_PER_PAGE, cursor: useCursor() },
   });
-  const triggers = useResource("GET /triggers", { query: { job: name } });
+  const triggers = useResource("GET /triggers", { query: { job: name } }, { enabled: !attached });
   return (
     <>
       <Section title="Instances" actions={<Link href={paths.executions({ job: name })}>All executions</Link>}>
@@ -131,16 +133,19 @@ function Lists({ name }: { name: string }): ReactNode {
           )}
         </Loaded>
       </Section>
-      <Section title="Triggers">
-        <Loaded from={triggers} rows={1}>
-          {({ items }) => <TriggerTable triggers={items} empty="No trigger launches it." />}
-        </Loaded>
-      </Section>
+      {!attached && (
+        <Section title="Triggers">
+          <Loaded from={triggers} rows={1}>
+            {({ items }) => <TriggerTable triggers={items} empty="No trigger launches it." />}
+          </Loaded>
+        </Section>
+      )}
     </>
   );
 }
 
 export function JobScreen(): ReactNode {
+  const { attached } = useSource();
   const name = useSegment("name");
   const resource = useResource("GET /jobs/{name}", { params: { name } });
   return (
@@ -154,9 +159,11 @@ export function JobScreen(): ReactNode {
                 title={name}
                 actions={
                   <>
-                    <ActionButton availability={job.actions.schedule} dialog={<TriggerForm job={name} />}>
-                      Schedule
-                    </ActionButton>
+                    {!attached && (
+                      <ActionButton availability={job.actions.schedule} dialog={<TriggerForm job={name} />}>
+                        Schedule
+                      </ActionButton>
+                    )}
                     <LaunchButton job={job} look="primary" />
                   </>
                 }

@@ -2,8 +2,9 @@ import type { ReactNode } from "react";
 import { LaunchButton } from "../actions/launch.tsx";
 import { Loaded } from "../api/loaded.tsx";
 import { useResource } from "../api/resource.ts";
+import { useSource } from "../shell/session.tsx";
 import { CopyButton } from "../ui/copy.tsx";
-import { CodeBlock } from "../ui/layout.tsx";
+import { CodeBlock, Empty } from "../ui/layout.tsx";
 
 const JOBS_OFFERED = 4;
 
@@ -26,6 +27,7 @@ export default defineConfig({ jobs: [sample] });`;
 /** What a database with no executions shows: a job to launch, or the code for one. */
 export function FirstRun(): ReactNode {
   const jobs = useResource("GET /jobs", {});
+  if (useSource().attached) return <Empty>This database holds no executions.</Empty>;
   return (
     <Loaded from={jobs} rows={2}>
       {({ items }) => (

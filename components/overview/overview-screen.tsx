@@ -7,8 +7,8 @@ import { useResource } from "../api/resource.ts";
 import { Chart } from "../charts/chart.tsx";
 import { pickColumns } from "../executions/columns.tsx";
 import { paths } from "../shell/paths.ts";
-import { usePreferences } from "../shell/preferences.tsx";
 import { Screen } from "../shell/screen.tsx";
+import { useBatchZone, useSource } from "../shell/session.tsx";
 import { DIAGNOSIS_SIGNS, OK, Signed } from "../status/status.tsx";
 import { type Column, DataTable, RowLink } from "../table/data-table.tsx";
 import { formatDuration, formatInstant, HOUR_MS, MINUTE_MS, toMs } from "../time/format.ts";
@@ -53,22 +53,31 @@ function Reading({ well, children }: { well: boolean; children: ReactNode }): Re
 
 function Health({ health }: { health: Overview["health"] }): ReactNode {
   const { databaseMs, nodesAlive, nodesSilent, workers, fireLagMs, schedulingPaused } = health;
+  const { scheduler } = useSource();
   return (
     <Facts>
       <Fact label="Database">
         <Reading well={databaseMs < SLOW_DATABASE_MS}>{formatDuration(Math.ceil(databaseMs))}</Reading>
       </Fact>
-      <Fact label="Nodes">
-        <Reading well={nodesSilent === 0 && workers > 0}>
-          <Link href={paths.nodes()}>
-            {nodesAlive} alive{nodesSilent > 0 && `, ${nodesSilent} silent`}
-            {workers === 0 && ", no worker"}
-          </Link>
-        </Reading>
-      </Fact>
-      <Fact label="Fire lag">
-        {fireLagMs === null ? <Absent /> : <Reading well={fireLagMs < MINUTE_MS}>{formatDuration(fireLagMs)}</Reading>}
-      </Fact>
+      {scheduler && (
+        <>
+          <Fact label="Nodes">
+            <Reading well={nodesSilent === 0 && workers > 0}>
+              <Link href={paths.nodes()}>
+                {nodesAlive} alive{nodesSilent > 0 && `, ${nodesSilent} silent`}
+                {workers === 0 && ", no worker"}
+              </Link>
+            </Reading>
+          </Fact>
+          <Fact label="Fire lag">
+            {fireLagMs === null ? (
+              <Absent />
+            ) : (
+              <Reading well={fireLagMs < MINUTE_MS}>{formatDuration(fireLagMs)}</Reading>
+            )}
+          </Fact>
+        </>
+      )}
       {schedulingPaused && (
         <Fact label="Scheduling">
           <Reading well={false}>
@@ -81,13 +90,16 @@ function Health({ health }: { health: Overview["health"] }): ReactNode {
 }
 
 function Outcomes({ hours }: { hours: Overview["hours"] }): ReactNode {
-  const { zone } = usePreferences();
+  const zone = useBatchZone();
   const points = hours.map(({ from, completed, failed, stopped, running }) => ({
     x: toMs(from),
     label: formatInstant(from, zone, "yyyy-MM-dd HH:mm"),
     tick: formatInstant(from, zone, "HH:mm"),
     values: [completed, stopped, running, failed],
-    href: paths.executions({ from, to: new Date(toMs(from) + HOUR_MS).toISOString() }),
+    href: paths.executions({
+      from: new Date(toMs(from)).toISOString(),
+      to: new Date(toMs(from) + HOUR_MS).toISOString(),
+    }),
   }));
   const total = points.flatMap(({ values }) => values).reduce((sum, count) => sum + count, 0);
   return (
@@ -110,6 +122,7 @@ function Outcomes({ hours }: { hours: Overview["hours"] }): ReactNode {
 }
 
 export function OverviewScreen(): ReactNode {
+  const { batch, scheduler } = useSource();
   const overview = useResource("GET /overview", {});
   return (
     <Screen section="Overview">
@@ -120,29 +133,33 @@ export function OverviewScreen(): ReactNode {
             <Section title="Problems" note={problems.length || undefined}>
               <Problems problems={problems} />
             </Section>
-            <Section title="Running" note={running.length || undefined}>
-              <div className="xl:[--bar-width:9rem]">
-                <DataTable
-                  hold
-                  label="Running executions"
-                  columns={RUNNING_COLUMNS}
-                  rows={running}
-                  keyOf={({ id }) => id}
-                  empty={hasExecutions ? "Nothing is running." : <FirstRun />}
-                />
-              </div>
-            </Section>
-            <Columns>
-              <Section title="Next fires">
-                <DataTable
-                  label="Next fires"
-                  columns={UPCOMING_COLUMNS}
-                  rows={upcoming}
-                  keyOf={({ trigger, at }) => paths.trigger(trigger) + at}
-                  empty="No trigger is due."
-                />
+            {batch && (
+              <Section title="Running" note={running.length || undefined}>
+                <div className="xl:[--bar-width:9rem]">
+                  <DataTable
+                    hold
+                    label="Running executions"
+                    columns={RUNNING_COLUMNS}
+                    rows={running}
+                    keyOf={({ id }) => id}
+                    empty={hasExecutions ? "Nothing is running." : <FirstRun />}
+                  />
+                </div>
               </Section>
-              <Outcomes hours={hours} />
+            )}
+            <Columns>
+              {scheduler && (
+                <Section title="Next fires">
+                  <DataTable
+                    label="Next fires"
+                    columns={UPCOMING_COLUMNS}
+                    rows={upcoming}
+                    keyOf={({ trigger, at }) => paths.trigger(trigger) + at}
+                    empty="No trigger is due."
+                  />
+                </Section>
+              )}
+              {batch && <Outcomes hours={hours} />}
             </Columns>
           </>
         )}

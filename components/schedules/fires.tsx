@@ -4,11 +4,13 @@ import { ActionButton } from "../actions/action-button.tsx";
 import { ActionDialog } from "../actions/action-dialog.tsx";
 import { request } from "../api/client.ts";
 import { paths } from "../shell/paths.ts";
+import { useSource } from "../shell/session.tsx";
 import { errorLine } from "../status/error-detail.tsx";
 import { type Column, DataTable, RowLink } from "../table/data-table.tsx";
 import { Pager } from "../table/pager.tsx";
 import { Duration, Timestamp } from "../time/time.tsx";
 import { plural } from "../ui/format.ts";
+import { Empty } from "../ui/layout.tsx";
 import { NodeLink, triggerName } from "../ui/links.tsx";
 import { Muted } from "../ui/text.tsx";
 import { FireOutcome, JobOutcome } from "./trigger-table.tsx";
@@ -88,6 +90,7 @@ const COLUMNS: Column<Fire>[] = [
 ];
 
 export function FireTable({ page, named, empty }: { page: Page<Fire>; named?: boolean; empty: ReactNode }): ReactNode {
+  if (useSource().attached) return <Empty>Quartz keeps no history of fires.</Empty>;
   return (
     <>
       <DataTable

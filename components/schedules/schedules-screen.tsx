@@ -10,6 +10,7 @@ import { Loaded } from "../api/loaded.tsx";
 import { useResource } from "../api/resource.ts";
 import { paths } from "../shell/paths.ts";
 import { Screen } from "../shell/screen.tsx";
+import { useSource } from "../shell/session.tsx";
 import { Callout } from "../status/callout.tsx";
 import { DiagnosisNote } from "../status/diagnosis.tsx";
 import { NoMatch, Pager } from "../table/pager.tsx";
@@ -31,6 +32,7 @@ const STATES = ["WAITING", "BLOCKED", "PAUSED", "ERROR", "COMPLETE"] as const;
 const OUTCOMES = ["succeeded", "failed", "retried", "refused", "missed", "lost"] as const;
 
 function Triggers(): ReactNode {
+  const { attached } = useSource();
   const [{ q, state, cursor }, setView] = useQueryStates({
     q: parseAsString,
     state: parseAsStringLiteral(STATES),
@@ -42,7 +44,7 @@ function Triggers(): ReactNode {
     inForce.length > 0 ? (
       <NoMatch what="triggers" filters={inForce} onClear={() => setView(null)} />
     ) : (
-      "There are no triggers. Declare them in the config, or create one here."
+      `There are no triggers.${attached ? "" : " Declare them in the config, or create one here."}`
     );
   return (
     <>
@@ -147,6 +149,7 @@ function PauseAllButton({ state: { pausedAll, actions } }: { state: SchedulerSta
 }
 
 export function SchedulesScreen(): ReactNode {
+  const { attached } = useSource();
   const [tab, setTab] = useTab(TABS);
   const scheduler = useResource("GET /scheduler", {});
   const state = scheduler.data;
@@ -169,9 +172,11 @@ export function SchedulesScreen(): ReactNode {
           {state && (
             <>
               <PauseAllButton state={state} />
-              <ActionButton availability={state.actions.create} dialog={<TriggerForm />}>
-                Create trigger
-              </ActionButton>
+              {!attached && (
+                <ActionButton availability={state.actions.create} dialog={<TriggerForm />}>
+                  Create trigger
+                </ActionButton>
+              )}
             </>
           )}
         </ListHeading>

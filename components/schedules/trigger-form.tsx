@@ -1,4 +1,3 @@
-import { useRouter } from "next/navigation";
 import { type ReactNode, useId, useState } from "react";
 import type { TriggerDefinition, TriggerDetail } from "../../server/http/api-types.ts";
 import { ActionDialog } from "../actions/action-dialog.tsx";
@@ -8,6 +7,7 @@ import { Loaded } from "../api/loaded.tsx";
 import { useResource } from "../api/resource.ts";
 import { zoneNames } from "../shell/display-controls.tsx";
 import { paths } from "../shell/paths.ts";
+import { useNavigation } from "../shell/source.ts";
 import { Callout } from "../status/callout.tsx";
 import { CheckField, FieldRow, SelectField, TextField } from "../ui/field.tsx";
 import { triggerName } from "../ui/links.tsx";
@@ -172,7 +172,7 @@ function tryDefinition(draft: Draft, base: TriggerDefinition): TriggerDefinition
 
 /** Edits `existing`, or creates a trigger, for `job` if that is given. */
 export function TriggerForm({ existing, job }: { existing?: TriggerDetail; job?: string }): ReactNode {
-  const router = useRouter();
+  const router = useNavigation();
   const zoneList = useId();
   const base = existing?.definition ?? { name: "", job };
   const [draft, setDraft] = useState(() => draftOf(base));

@@ -82,6 +82,11 @@ function FireTicks({ trigger }: { trigger: TriggerSummary }): ReactNode {
   return <Strip thin strokes={strokes} summary={`${plural(strokes.length, "fire")}, ${troubled} with trouble`} />;
 }
 
+/** Quartz keeps none, and its triggers are those with no origin. */
+function hasHistory({ origin }: TriggerSummary): boolean {
+  return origin !== null;
+}
+
 const COLUMNS: Column<TriggerSummary>[] = [
   { header: "State", phone: "title", cell: (trigger) => <TriggerState trigger={trigger} /> },
   {
@@ -114,9 +119,10 @@ const COLUMNS: Column<TriggerSummary>[] = [
     phone: "end",
     cell: ({ nextFireAt, state }) => <Age at={state.startsWith("PAUSED") ? null : nextFireAt} />,
   },
-  { header: "Last 20 fires", needs: "laptop", cell: (trigger) => <FireTicks trigger={trigger} /> },
+  { header: "Last 20 fires", onlyFor: hasHistory, needs: "laptop", cell: (trigger) => <FireTicks trigger={trigger} /> },
   {
     header: "Last fire",
+    onlyFor: hasHistory,
     phone: "title",
     cell: ({ fires: [last] }) => (
       <span className={!last || last.execution ? "max-md:hidden" : undefined}>
@@ -126,8 +132,15 @@ const COLUMNS: Column<TriggerSummary>[] = [
   },
   {
     header: "Job outcome",
+    onlyFor: hasHistory,
     phone: "title",
     cell: ({ fires: [last] }) => <JobOutcome execution={last?.execution ?? null} />,
+  },
+  {
+    header: "Previous fire",
+    align: "right",
+    onlyFor: (trigger) => !hasHistory(trigger),
+    cell: ({ previousFireAt }) => <Age at={previousFireAt} />,
   },
   { header: "Misfire", needs: "desktop", cell: ({ misfire }) => <span title={misfire.words}>{misfire.policy}</span> },
   {

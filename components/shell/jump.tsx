@@ -1,14 +1,15 @@
-import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { useResource } from "../api/resource.ts";
 import { Picker } from "../ui/picker.tsx";
 import { useSettled } from "../ui/settled.ts";
-import { pathOf, paths, SCREENS } from "./paths.ts";
+import { pathOf, paths } from "./paths.ts";
+import { useScreens } from "./session.tsx";
+import { useNavigation } from "./source.ts";
 
 const MAX_NAME = 200;
 
 export function JumpDialog(): ReactNode {
-  const router = useRouter();
+  const router = useNavigation();
   const [text, setText] = useState("");
   const q = text.trim().slice(0, MAX_NAME);
   const asked = useSettled(q);
@@ -17,11 +18,13 @@ export function JumpDialog(): ReactNode {
   const answered = q !== "" && q === asked && !search.outdated && (search.data || search.error);
   const hits = answered ? (search.data?.items ?? []) : [];
   const choices = [
-    ...SCREENS.filter(({ name }) => name.toLowerCase().startsWith(q.toLowerCase())).map(({ name, href }) => ({
-      value: href,
-      title: name,
-      detail: "Screen",
-    })),
+    ...useScreens()
+      .filter(({ name }) => name.toLowerCase().startsWith(q.toLowerCase()))
+      .map(({ name, href }) => ({
+        value: href,
+        title: name,
+        detail: "Screen",
+      })),
     ...hits.map(({ ref, title, detail }) => ({ value: pathOf(ref), title, detail })),
     ...(answered ? [{ value: paths.executions({ q }), title: `Search executions for “${q}”` }] : []),
   ];

@@ -45,10 +45,10 @@ export function pathAfterLogin(next: string | null, origin: string): string {
 
 export const SCREENS = [
   { name: "Overview", href: paths.overview(), key: "o" },
-  { name: "Jobs", href: paths.jobs(), key: "j" },
-  { name: "Executions", href: paths.executions(), key: "e" },
-  { name: "Schedules", href: paths.schedules(), key: "s" },
-  { name: "Nodes", href: paths.nodes(), key: "n" },
+  { name: "Jobs", href: paths.jobs(), key: "j", needs: "batch" },
+  { name: "Executions", href: paths.executions(), key: "e", needs: "batch" },
+  { name: "Schedules", href: paths.schedules(), key: "s", needs: "scheduler" },
+  { name: "Nodes", href: paths.nodes(), key: "n", needs: "scheduler" },
   { name: "Audit", href: paths.audit(), key: "a" },
   { name: "Settings", href: paths.settings(), key: "t" },
 ] as const;

@@ -7,8 +7,8 @@ import { Link } from "../ui/link.tsx";
 import { Key } from "../ui/text.tsx";
 import { ThemeMenu, ZoneButton } from "./display-controls.tsx";
 import { Wordmark } from "./mark.tsx";
-import { SCREENS, type ScreenName } from "./paths.ts";
-import { useSession } from "./session.tsx";
+import type { ScreenName } from "./paths.ts";
+import { useScreens, useSession } from "./session.tsx";
 import { ShortcutsDialog } from "./shortcuts.tsx";
 
 function ScreenLinks({ current }: { current: ScreenName | undefined }): ReactNode {
@@ -16,7 +16,7 @@ function ScreenLinks({ current }: { current: ScreenName | undefined }): ReactNod
   const { close } = useDialogs();
   return (
     <ul className="py-2">
-      {SCREENS.map(({ name, href }) => (
+      {useScreens().map(({ name, href }) => (
         <li key={name}>
           <Link
             href={href}

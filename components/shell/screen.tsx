@@ -13,6 +13,7 @@ import type { ScreenName } from "./paths.ts";
 import { usePreferences } from "./preferences.tsx";
 import { Rail, RailSheet } from "./rail.tsx";
 import { useSession } from "./session.tsx";
+import { NoZoneNotice, SourceSwitcher } from "./source-controls.tsx";
 import { UserMenu } from "./user-menu.tsx";
 
 export interface Crumb {
@@ -80,6 +81,9 @@ function TopBar({ section, crumbs }: { section: ScreenName | undefined; crumbs: 
         {problems.count > 0 && <b className={TONE_TEXT[problems.tone]}>{problems.count}</b>}
       </Button>
       <Breadcrumb crumbs={crumbs} />
+      <div className="max-lg:hidden">
+        <SourceSwitcher />
+      </div>
       {me?.environment && (
         <b className="mx-2 max-w-1/4 truncate rounded-sm border border-control px-1.5 py-px text-label">
           {me.environment}
@@ -145,7 +149,11 @@ export function Screen({ section, crumbs = [{ label: section ?? "Tidemark" }], c
       <Rail current={section} />
       <header className="sticky top-0 z-20">
         <TopBar section={section} crumbs={crumbs} />
+        <div className="border-b bg-page px-2 empty:hidden md:px-4 lg:hidden">
+          <SourceSwitcher />
+        </div>
         <StaleBanner />
+        <NoZoneNotice />
       </header>
       <main id="main" className="grid grid-cols-1 gap-5 px-4 pt-4 pb-12 md:px-6">
         {children}

@@ -1,4 +1,3 @@
-import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { useHotkeys } from "react-hotkeys-hook";
 import { Button } from "../ui/button.tsx";
@@ -6,8 +5,9 @@ import { Dialog, DialogBody, DialogFooter, isDialogOpen, useDialogs } from "../u
 import { CheckField } from "../ui/field.tsx";
 import { Key } from "../ui/text.tsx";
 import { JumpDialog } from "./jump.tsx";
-import { SCREENS } from "./paths.ts";
 import { usePreferences } from "./preferences.tsx";
+import { useScreens } from "./session.tsx";
+import { useNavigation } from "./source.ts";
 
 /** Moves real focus among the rows' links, so that Enter and screen readers need nothing more. */
 function moveRow(step: 1 | -1): void {
@@ -27,7 +27,7 @@ function isForSomethingElse({ target, ctrlKey, metaKey, altKey }: KeyboardEvent)
 }
 
 export function Shortcuts(): ReactNode {
-  const router = useRouter();
+  const router = useNavigation();
   const { open } = useDialogs();
   const { singleKeys, live, setLive } = usePreferences();
   const jump = (): void => open(<JumpDialog />);
@@ -38,7 +38,7 @@ export function Shortcuts(): ReactNode {
     j: () => moveRow(1),
     k: () => moveRow(-1),
     x: toggleRow,
-    ...Object.fromEntries(SCREENS.map(({ key, href }) => [`g>${key}`, () => router.push(href)])),
+    ...Object.fromEntries(useScreens().map(({ key, href }) => [`g>${key}`, () => router.push(href)])),
   };
   useHotkeys("mod+k", () => isDialogOpen() || jump(), { enableOnFormTags: true, preventDefault: true });
   useHotkeys(
@@ -67,7 +67,7 @@ const GENERAL = [
 export function ShortcutsDialog(): ReactNode {
   const { close } = useDialogs();
   const { singleKeys, setSingleKeys } = usePreferences();
-  const groups = { general: GENERAL, screens: SCREENS.map(({ name, key }) => [`Go to ${name}`, `g ${key}`]) };
+  const groups = { general: GENERAL, screens: useScreens().map(({ name, key }) => [`Go to ${name}`, `g ${key}`]) };
   return (
     <Dialog title="Keyboard">
       <DialogBody>

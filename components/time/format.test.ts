@@ -43,3 +43,7 @@ test("a time typed in a zone shows as it was typed", () => {
   expect(fromWallTime("2026-07-01T12:00", "Asia/Tokyo")).toBe("2026-07-01T03:00:00.000Z");
   expect(fromWallTime("", "UTC")).toBeUndefined();
 });
+
+test("a time with no zone keeps its digits in any display zone", () => {
+  expect(formatInstant("2026-03-29T02:30:00.000", "Europe/Berlin")).toBe("2026-03-29 02:30:00");
+});

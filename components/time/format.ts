@@ -8,12 +8,17 @@ export const MINUTE_MS = 60 * SECOND_MS;
 export const HOUR_MS = 60 * MINUTE_MS;
 export const DAY_MS = 24 * HOUR_MS;
 
+/** Spring Batch stores wall times. Where their zone is not known they come without a `Z`, and keep their digits. */
+export function isZoneless(instant: Instant): boolean {
+  return typeof instant === "string" && !instant.endsWith("Z");
+}
+
 export function toMs(instant: Instant): number {
-  return new Date(instant).getTime();
+  return new Date(isZoneless(instant) ? `${instant}Z` : instant).getTime();
 }
 
 export function formatInstant(instant: Instant, zone: string, pattern = "yyyy-MM-dd HH:mm:ss"): string {
-  return format(new TZDate(toMs(instant), zone), pattern);
+  return format(new TZDate(toMs(instant), isZoneless(instant) ? "UTC" : zone), pattern);
 }
 
 /** The value of a `datetime-local` input that shows this instant in a zone. */

@@ -1,5 +1,4 @@
 import { type ReactNode, useState } from "react";
-import { usePreferences } from "../shell/preferences.tsx";
 import { FieldRow, TextField } from "../ui/field.tsx";
 import { fromWallTime, type Instant, toWallTime } from "./format.ts";
 
@@ -9,9 +8,8 @@ interface Range {
   fields: ReactNode;
 }
 
-/** Two times, typed in the display zone. */
-export function useRangeFields(initial: { from: Instant | null; to: Instant | null }): Range {
-  const { zone } = usePreferences();
+/** Two times, typed in a zone. */
+export function useRangeFields(initial: { from: Instant | null; to: Instant | null }, zone: string): Range {
   const [from, setFrom] = useState(initial.from === null ? "" : toWallTime(initial.from, zone));
   const [to, setTo] = useState(initial.to === null ? "" : toWallTime(initial.to, zone));
   return {

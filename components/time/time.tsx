@@ -3,7 +3,7 @@ import { useSnapshot } from "../api/snapshot.ts";
 import { usePreferences } from "../shell/preferences.tsx";
 import { Hint } from "../ui/hint.tsx";
 import { Absent, Quantity } from "../ui/text.tsx";
-import { formatAge, formatDuration, formatInstant, type Instant } from "./format.ts";
+import { formatAge, formatDuration, formatInstant, type Instant, isZoneless } from "./format.ts";
 
 interface TimeProps {
   at: Instant | null | undefined;
@@ -16,6 +16,12 @@ function Moment({ at, absent, form }: TimeProps & { form: "age" | "timestamp" })
   const { zone } = usePreferences();
   const { nowMs } = useSnapshot();
   if (at === null || at === undefined) return <Absent>{absent}</Absent>;
+  if (isZoneless(at))
+    return (
+      <span title="As stored" className="whitespace-nowrap">
+        {formatInstant(at, zone)}
+      </span>
+    );
   const age = formatAge(at, nowMs);
   return (
     <Hint text={() => `${formatInstant(at, zone, "yyyy-MM-dd HH:mm:ss.SSS xxx")} · ${age}`}>

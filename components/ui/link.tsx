@@ -1,7 +1,12 @@
 import NextLink from "next/link";
 import type { ComponentProps, ReactNode } from "react";
+import { useSourceName, withSource } from "../shell/source.ts";
 
-/** Pages hold no data, so prefetching a table's worth of them would be all cost. */
-export function Link({ className = "link", ...props }: ComponentProps<typeof NextLink>): ReactNode {
-  return <NextLink prefetch={false} className={className} {...props} />;
+/** Stays in the source. Pages hold no data, so prefetching a table's worth of them would be all cost. */
+export function Link({
+  href,
+  className = "link",
+  ...props
+}: ComponentProps<typeof NextLink> & { href: string }): ReactNode {
+  return <NextLink prefetch={false} href={withSource(href, useSourceName())} className={className} {...props} />;
 }

@@ -10,13 +10,20 @@ export interface Choice {
   detail?: string;
 }
 
-export function Options({ choices, box }: { choices: Choice[]; box: UseComboboxReturnValue<Choice> }): ReactNode {
+interface OptionsProps {
+  choices: Choice[];
+  box: UseComboboxReturnValue<Choice>;
+  /** Called from the event itself: downshift reports a selection in an effect, which a quick next key can overtake. */
+  onChoose(choice: Choice): void;
+}
+
+export function Options({ choices, box, onChoose }: OptionsProps): ReactNode {
   return choices.map((choice, index) => (
     <li
       key={choice.value}
       className="option"
       data-selected={index === box.highlightedIndex}
-      {...box.getItemProps({ item: choice, index })}
+      {...box.getItemProps({ item: choice, index, onClick: () => onChoose(choice) })}
     >
       <span className="truncate">{choice.title}</span>
       <span className="ml-auto max-w-1/2 shrink-0 truncate pl-4 text-label text-muted">{choice.detail}</span>
@@ -45,12 +52,14 @@ function PickerBody({ title, placeholder, text, onText, choices, empty, onPick }
     defaultHighlightedIndex: 0,
     itemToString: (choice) => choice?.title ?? "",
     stateReducer: (state, { type, changes }) => (type === useCombobox.stateChangeTypes.InputBlur ? state : changes),
-    onSelectedItemChange({ selectedItem }) {
-      if (!selectedItem) return;
-      close();
-      onPick(selectedItem.value);
-    },
   });
+
+  function choose(choice: Choice | undefined): void {
+    if (!choice) return;
+    close();
+    onPick(choice.value);
+  }
+
   return (
     <>
       <div className="flex shrink-0 items-center gap-2 border-b pr-2 pl-3">
@@ -61,6 +70,7 @@ function PickerBody({ title, placeholder, text, onText, choices, empty, onPick }
             "aria-label": title,
             placeholder,
             onChange: (event) => onText(event.currentTarget.value),
+            onKeyDown: (event) => event.key === "Enter" && choose(choices[Math.max(0, box.highlightedIndex)]),
           })}
         />
         <Button look="quiet" small onClick={close}>
@@ -68,7 +78,7 @@ function PickerBody({ title, placeholder, text, onText, choices, empty, onPick }
         </Button>
       </div>
       <ul className="max-h-80 overflow-y-auto py-1 empty:hidden" {...box.getMenuProps({ "aria-label": "Matches" })}>
-        <Options choices={choices} box={box} />
+        <Options choices={choices} box={box} onChoose={choose} />
       </ul>
       {choices.length === 0 && <p className="p-3 text-muted">{empty}</p>}
     </>

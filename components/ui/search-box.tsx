@@ -41,12 +41,13 @@ export function SearchBox({
       if (type === InputBlur || type === InputKeyDownEscape) return { ...changes, selectedItem: null };
       return changes.selectedItem ? { ...changes, isOpen: !changes.selectedItem.value.endsWith(" ") } : changes;
     },
-    onSelectedItemChange({ selectedItem }) {
-      if (!selectedItem) return;
-      setDraft({ of: value, text: selectedItem.value });
-      if (selectedItem.value.endsWith(" ")) onSearch(selectedItem.value.trim());
-    },
   });
+
+  function choose({ value: text }: Choice): void {
+    setDraft({ of: value, text });
+    if (text.endsWith(" ")) onSearch(text.trim());
+  }
+
   const open = box.isOpen && choices.length > 0;
   return (
     <div
@@ -71,7 +72,9 @@ export function SearchBox({
           },
           onKeyDown(event) {
             if (event.key === "Escape" && !open) event.currentTarget.blur();
-            if (event.key !== "Enter" || (open && box.highlightedIndex >= 0)) return;
+            if (event.key !== "Enter") return;
+            const highlighted = open && choices[box.highlightedIndex];
+            if (highlighted) return choose(highlighted);
             box.closeMenu();
             onSearch(draft.text.trim());
           },
@@ -89,7 +92,7 @@ export function SearchBox({
         className="overlay absolute inset-x-0 top-full mt-1 py-1"
         {...box.getMenuProps({ "aria-label": "Suggestions" })}
       >
-        {open && <Options choices={choices} box={box} />}
+        {open && <Options choices={choices} box={box} onChoose={choose} />}
       </ul>
     </div>
   );

@@ -1,5 +1,6 @@
 import { Download } from "lucide-react";
 import type { ReactNode } from "react";
+import { useSourceName, withSource } from "../shell/source.ts";
 import { Button, buttonClass } from "./button.tsx";
 import { capitalized } from "./format.ts";
 
@@ -14,7 +15,7 @@ export function Toggle({ on, onPress, children }: { on: boolean; onPress(): void
 
 export function ExportLink({ href, small }: { href: string; small?: boolean }): ReactNode {
   return (
-    <a href={href} download className={buttonClass("plain", small)}>
+    <a href={withSource(href, useSourceName())} download className={buttonClass("plain", small)}>
       <Download /> Export CSV
     </a>
   );
