@@ -6,7 +6,7 @@ import { READ_COMMITTED } from "./connection.ts";
 import { SCHEMA_PLACEHOLDER } from "./schema/namespace.ts";
 import { type Store, storeOn } from "./store.ts";
 
-async function migrationFiles(): Promise<string[]> {
+export async function migrationFiles(): Promise<string[]> {
   return (await readdir(packagePath("db/migrations"))).filter((name) => name.endsWith(".sql")).sort();
 }
 
@@ -20,7 +20,7 @@ export async function schemaVersion({ sql, s, schema }: Store): Promise<number> 
   return row.version;
 }
 
-function refuseNewer(schema: string, found: number, known: number): void {
+export function refuseNewer(schema: string, found: number, known: number): void {
   if (found <= known) return;
   const message = `Schema "${schema}" is at version ${found}, but this Tidemark knows only version ${known}. Upgrade the tidemark package; an older one could damage what the newer one stored.`;
   throw new TidemarkError("refused", "SCHEMA_TOO_NEW", message);
@@ -35,11 +35,15 @@ async function refuseForeignTables({ sql, schema }: Store, ddl: string): Promise
   throw new TidemarkError("refused", "FOREIGN_TABLES", message);
 }
 
-async function readScript(schema: string, ...path: string[]): Promise<string> {
+export function quoted(name: string): string {
+  return `"${name.replaceAll('"', '""')}"`;
+}
+
+export async function readScript(schema: string, ...path: string[]): Promise<string> {
   const text = await readFile(packagePath("db", ...path), "utf8");
   return text
     .replace(`CREATE SCHEMA "${SCHEMA_PLACEHOLDER}";`, "")
-    .replaceAll(`"${SCHEMA_PLACEHOLDER}"`, () => `"${schema.replaceAll('"', '""')}"`);
+    .replaceAll(`"${SCHEMA_PLACEHOLDER}"`, () => quoted(schema));
 }
 
 async function apply(store: Store, files: string[]): Promise<void> {
@@ -71,7 +75,7 @@ export async function migrate(store: Store<Sql>): Promise<void> {
     await store.sql.begin(READ_COMMITTED, (sql) => apply(storeOn(sql, store.schema), files));
   } catch (cause) {
     if (codeOf(cause) !== "42501") throw cause;
-    const message = `Cannot create Tidemark's tables in schema "${store.schema}": ${(cause as Error).message}. Grant this role CREATE on the schema, or name a schema that it owns in \`database.schema\`.`;
+    const message = `Cannot create Tidemark's tables in schema "${store.schema}": ${(cause as Error).message}. Grant this role CREATE on the schema, name a schema that it owns in \`database.schema\`, or have the schema's owner run what \`tidemark migrate --sql --grant <role>\` prints.`;
     throw new TidemarkError("refused", "MIGRATION_NOT_ALLOWED", message, { cause });
   }
 }
