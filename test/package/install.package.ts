@@ -10,6 +10,7 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { findCluster } from "../../db/embedded/place.ts";
 import { readPostmaster } from "../../db/embedded/postmaster.ts";
 import { packagePath } from "../../lib/package.ts";
+import { followTutorial } from "../docs/tutorial.ts";
 import { commandLine, scratchDatabase } from "../support/cli.ts";
 import { removeFolder } from "../support/folder.ts";
 
@@ -85,6 +86,16 @@ test.each([
   );
 });
 
+test("the tutorial works as written, its test with tidemark/testing included", async () => {
+  const cwd = project("commonjs");
+  await followTutorial(cwd, {
+    tidemark: commandLine({ cwd, program, env: { TIDEMARK_PORT: "0" } }),
+    tsx: commandLine({ cwd, program: [packagePath("node_modules/.bin/tsx")] }),
+  });
+  const { stdout } = await commandLine({ cwd, program })("doctor");
+  expect(stdout).toMatch(/^warn +store .*embedded[\s\S]*^ok +drift/m);
+});
+
 test("import and require both give the library, which loads neither Next nor React", async () => {
   const script = `
     const required = require("tidemark");
@@ -102,7 +113,12 @@ test("the shipped types accept the sample project and reject a wrong parameter",
   writeFileSync(
     join(cwd, "src/wrong.ts"),
     `import { defineJob } from "tidemark";
+    import { createTestDatabase, runJob } from "tidemark/testing";
     import { z } from "zod";
+    const job = defineJob({ name: "a", params: z.object({ day: z.string() }), identity: ["day"], run: () => 1 });
+    const result: number | undefined = (await runJob(await createTestDatabase(), job, { day: "" })).result;
+    // @ts-expect-error
+    await runJob(await createTestDatabase(), job, { day: result });
     // @ts-expect-error
     defineJob({ name: "a", params: z.object({ day: z.string() }), identity: ["day"], run: ({ params }) => params.dya });`,
   );
