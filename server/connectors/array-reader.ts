@@ -1,8 +1,32 @@
+import { crc32 } from "node:zlib";
 import { TidemarkError } from "../../lib/errors.ts";
 import type { Reader } from "../batch/contracts.ts";
 import { inputChanged } from "./errors.ts";
+import { stringifyJson } from "./values/exact-json.ts";
 
-type Checkpoint = { position: number; length: number };
+/** `checksum` covers the items before `position`. Those after it may be corrected before a restart. */
+type Checkpoint = { position: number; length: number; checksum: number };
+
+/** An object counts as what it was when first read, since the step may change it in place and read it again. */
+const firstSeen = new WeakMap<object, number>();
+
+function checksumOf(item: unknown): number {
+  const isObject = typeof item === "object" && item !== null;
+  let checksum = isObject ? firstSeen.get(item) : undefined;
+  if (checksum !== undefined) return checksum;
+  try {
+    checksum = crc32(stringifyJson(item));
+  } catch {
+    // An item without JSON is a valid item, of which only the place is known.
+    checksum = 0;
+  }
+  if (isObject) firstSeen.set(item, checksum);
+  return checksum;
+}
+
+function extend(checksum: number, items: readonly unknown[]): number {
+  return crc32(Uint32Array.from(items, checksumOf), checksum);
+}
 
 /** Reads items that are in memory, by position. A restart must be given the same items in the same order. */
 export function arrayReader<Item>(items: readonly Item[]): Reader<Item> {
@@ -20,13 +44,21 @@ export function arrayReader<Item>(items: readonly Item[]): Reader<Item> {
       if (saved && position > 0 && saved.length !== length) {
         throw inputChanged(`The array had ${saved.length} items and now has ${length}`);
       }
+      let checksum = extend(0, items.slice(0, position));
+      if (position > 0 && checksum !== saved?.checksum) {
+        throw inputChanged(
+          `The array's first ${position} items are not those that were read (a list that an earlier step returns stays the same)`,
+        );
+      }
       report({ total: length });
       return {
-        checkpoint: { position, length },
+        checkpoint: { position, length, checksum },
         async read() {
           const chunk = items.slice(position, Math.min(position + size, length));
           position += chunk.length;
-          return chunk.length === 0 ? null : { items: chunk, checkpoint: { position, length } };
+          if (chunk.length === 0) return null;
+          checksum = extend(checksum, chunk);
+          return { items: chunk, checkpoint: { position, length, checksum } };
         },
         async close() {},
       };

@@ -9,6 +9,29 @@ describe("arrayReader", () => {
     expect((await readAll(arrayReader([1, 2, 3]), { checkpoint })).items).toEqual([3]);
     await expect(readAll(arrayReader([3]), { checkpoint })).rejects.toMatchObject({ code: "INPUT_CHANGED" });
   });
+
+  test.each([
+    ["in another order", [{ id: 3n }, { id: 2n }, { id: 1n }]],
+    ["that has moved on by one", [{ id: 2n }, { id: 3n }, { id: 4n }]],
+  ])("refuses an array %s", async (_name, items) => {
+    const { checkpoint } = await readAll(arrayReader([{ id: 1n }, { id: 2n }, { id: 3n }]), { size: 2, chunks: 1 });
+    await expect(readAll(arrayReader(items), { checkpoint })).rejects.toMatchObject({ code: "INPUT_CHANGED" });
+  });
+
+  test("an item that is still to be read may be corrected, and the chunk size changed", async () => {
+    const first = await readAll(arrayReader([1, 2, 3, "bad"]), { size: 1, chunks: 2 });
+    const { checkpoint } = await readAll(arrayReader([1, 2, 3, "bad"]), { ...first, size: 1, chunks: 1 });
+    expect((await readAll(arrayReader([1, 2, 3, 4]), { checkpoint })).items).toEqual([4]);
+  });
+
+  test("items that the step changed in place, or that have no JSON, are still the same items", async () => {
+    const cycle = { self: {} };
+    cycle.self = cycle;
+    const items = [{ done: false }, cycle, new Map(), undefined, 5];
+    const { checkpoint } = await readAll(arrayReader(items), { size: 4, chunks: 1 });
+    items[0].done = true;
+    expect((await readAll(arrayReader(items), { checkpoint })).items).toEqual([5]);
+  });
 });
 
 describe("defineReader", () => {

@@ -42,6 +42,7 @@ export interface Table {
   /** For messages. */
   name: string;
   quoted: string;
+  isView: boolean;
   /** By the item's key, in the table's order. */
   columns: Map<string, Column>;
   /** Sets of column names that no two rows share, the primary key first. */
@@ -82,6 +83,7 @@ async function noSuchTable(sql: Sql, name: string): Promise<TidemarkError> {
 async function findRelation(sql: Sql, name: string): Promise<Omit<Table, "columns">> {
   const [relation] = await sql<Omit<Table, "columns">[]>`
     select c.oid, c.oid::regclass::text as name, format('%I.%I', n.nspname, c.relname) as quoted,
+      c.relkind in ('v', 'm') as "isView",
       (select coalesce(json_agg(json_build_object('primary', i.indisprimary, 'columns', array(
           select attname from pg_attribute
           where attrelid = c.oid and attnum = any ((i.indkey::int2[])[0:i.indnkeyatts - 1])

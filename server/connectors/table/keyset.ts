@@ -1,9 +1,11 @@
+import { createHash } from "node:crypto";
 import { is, SQL } from "drizzle-orm";
 import { PgDialect } from "drizzle-orm/pg-core";
 import type { PendingQuery, Row, Sql } from "postgres";
 import { z } from "zod";
 import { UNKNOWN_OID } from "../../../db/drizzle.ts";
 import { TidemarkError } from "../../../lib/errors.ts";
+import { stringifyJson } from "../values/exact-json.ts";
 import { type Column, columnOf, describeTable, type Table, type TableName } from "./catalog.ts";
 import { codecOf } from "./codec.ts";
 
@@ -51,11 +53,15 @@ export class Keyset {
   /** Refuses a key that can repeat or be NULL: paging by it would pass over rows. */
   static async open(sql: Sql, name: TableName, keyNames: string[], where: Where | undefined): Promise<Keyset> {
     const table = await describeTable(sql, name);
+    if (table.isView) {
+      const message = `${table.name} is a view, so nothing assures that its key is unique and not NULL, and rows could be passed over. Read the table under it with \`where\` and \`columns\`, copy it to a table in an earlier step, or page through it with defineReader.`;
+      throw new TidemarkError("invalid", "KEY_NOT_UNIQUE", message);
+    }
     const key = keyNames.map((keyName) => columnOf(table, keyName));
     const subject = `The key (${keyNames.join(", ")}) of ${table.name}`;
     const names = key.map((column) => column.name);
     if (!table.uniqueKeys.some(({ columns }) => columns.every((column) => names.includes(column)))) {
-      const message = `${subject} is not covered by a unique index, so rows with equal keys could be passed over. Add the primary key's columns to \`key\`, or create a unique index. Read a view with defineReader.`;
+      const message = `${subject} is not covered by a unique index, so rows with equal keys could be passed over. Add the primary key's columns to \`key\`, or create a unique index.`;
       throw new TidemarkError("invalid", "KEY_NOT_UNIQUE", message);
     }
     const nullable = key.find((column) => !column.notNull);
@@ -90,10 +96,19 @@ export class Keyset {
       const message = "`where` must return a fragment made with its `sql` tag, and must not be async.";
       throw new TidemarkError("invalid", "INVALID_OPTION", message);
     }
-    return Object.entries(where).reduce(
-      (all, [name, value]) => sql`${all} and ${this.#equals(name, value)}`,
-      sql`true`,
-    );
+    return Object.keys(where)
+      .sort()
+      .reduce((all, name) => sql`${all} and ${this.#equals(name, (where as Row)[name])}`, sql`true`);
+  }
+
+  /** Stands for the condition's text and values without showing them. Spacing does not count. */
+  whereDigest(): string {
+    const { text, parameters } = this.where();
+    const words = text.match(/'[^']*'|"[^"]*"|\w+|\S/g);
+    return createHash("sha256")
+      .update(stringifyJson([words, parameters]))
+      .digest("hex")
+      .slice(0, 16);
   }
 
   /** Keys above `after` and up to `upTo`. */

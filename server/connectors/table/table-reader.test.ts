@@ -1,3 +1,4 @@
+import { sql as drizzleSql } from "drizzle-orm";
 import { describe, expect, test, vi } from "vitest";
 import { readAll } from "../../../test/support/connectors.ts";
 import { databaseForFile } from "../../../test/support/database.ts";
@@ -81,6 +82,49 @@ test("a checkpoint of another table or key is refused", async () => {
   await numbers("second", 3);
   const { checkpoint } = await read("first", { key: "id" }, { size: 1, chunks: 1 });
   await expect(read("second", { key: "id" }, { checkpoint })).rejects.toMatchObject({ code: "INPUT_CHANGED" });
+});
+
+test.each([
+  ["values", { note: "a" }, { note: "b" }],
+  ["a fragment's value", ({ sql }) => sql`id < ${9}`, ({ sql }) => sql`id < ${8}`],
+  ["a fragment's text", ({ sql }) => sql`id < ${9}`, ({ sql }) => sql`id > ${9}`],
+  ["a bigint", ({ sql }) => sql`id < ${9n}`, ({ sql }) => sql`id < ${8n}`],
+  ["a Date", ({ sql }) => sql`now() > ${new Date(1)}`, ({ sql }) => sql`now() > ${new Date(2)}`],
+  ["a Drizzle condition", drizzleSql`id < ${9}`, drizzleSql`id < ${8}`],
+  ["none", { note: "a" }, undefined],
+])("a restart refuses another `where` once a row has been read: %s", async (_name, before, after) => {
+  await run(`drop table if exists picked; create table picked (id int primary key, note text);
+    insert into picked values (1, 'b'), (2, 'a'), (3, 'b'), (4, 'a')`);
+  const readBy = (where, how) => read("picked", { key: "id", where }, how);
+  const { checkpoint } = await readBy(before, { size: 1, chunks: 1 });
+  expect(ids(await readBy(before, { checkpoint }))).toContain(4);
+  await expect(readBy(after, { checkpoint })).rejects.toMatchObject({ code: "INPUT_CHANGED" });
+
+  const untouched = await readBy(after, { chunks: 0 });
+  const corrected = await readBy(before, { checkpoint: untouched.checkpoint, size: 1, chunks: 1 });
+  expect(corrected.checkpoint).toEqual(checkpoint);
+});
+
+test("a `where` that is only laid out differently is the same", async () => {
+  await numbers("laid_out", 2);
+  const restart = async (before, after) => {
+    const { checkpoint } = await read("laid_out", { key: "id", where: before }, { size: 1, chunks: 1 });
+    return ids(await read("laid_out", { key: "id", where: after }, { checkpoint }));
+  };
+  expect(await restart({ id: 1, note: "row 1" }, { note: "row 1", id: 1 })).toEqual([]);
+  expect(
+    await restart(
+      ({ sql }) => sql`id > 0`,
+      ({ sql }) => sql`\n  id\n  > 0\n`,
+    ),
+  ).toEqual([2]);
+});
+
+test.each(["view", "materialized view"])("a %s is refused as what it is, with a way out", async (kind) => {
+  const name = kind.replace(" ", "_");
+  await run(`create ${kind} a_${name} as select 1 as id`);
+  if (kind !== "view") await run(`create unique index on a_${name} (id)`);
+  await expect(read(`a_${name}`, { key: "id" })).rejects.toThrow(/is a view.*`where`.*defineReader/);
 });
 
 test("a table that was empty at the first start stays so", async () => {

@@ -36,7 +36,14 @@ const optionsSchema = z.strictObject({
 type Options = z.output<typeof optionsSchema>;
 
 /** `upTo` is the bound that the first start fixed, or null when there was no row then. */
-type Checkpoint = { table: string; key: string[]; after: KeyText | null; upTo: KeyText | null; read: number };
+type Checkpoint = {
+  table: string;
+  key: string[];
+  where: string;
+  after: KeyText | null;
+  upTo: KeyText | null;
+  read: number;
+};
 type TextRow = (string | null)[];
 
 /** A page is a whole number of chunks: enough to reach this many rows, unless they are very wide. */
@@ -68,13 +75,26 @@ async function startingPoint(keyset: Keyset, options: Options, context: ReaderCo
     throw new TidemarkError("invalid", "INVALID_OPTION", message);
   }
   const saved = context.checkpoint as Checkpoint | undefined;
-  if (saved?.table === table && saved.key.join() === key.join()) return saved;
+  const where = keyset.whereDigest();
+  if (saved?.table === table && saved.key.join() === key.join()) {
+    if (saved.read === 0 || saved.where === where) return { ...saved, where };
+    throw inputChanged(
+      `The step read ${table} with another \`where\` (a value from the clock stays the same only as a parameter or an earlier step's result)`,
+    );
+  }
   if (saved && saved.read > 0) {
     throw inputChanged(
       `The step read ${saved.table} by (${saved.key.join(", ")}) and now reads ${table} by (${key.join(", ")})`,
     );
   }
-  return { table, key, after: range?.after ?? null, upTo: await fixBound(keyset, options, context.signal), read: 0 };
+  return {
+    table,
+    key,
+    where,
+    after: range?.after ?? null,
+    upTo: await fixBound(keyset, options, context.signal),
+    read: 0,
+  };
 }
 
 class TableReader implements OpenReader<Row> {
