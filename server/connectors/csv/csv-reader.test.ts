@@ -105,9 +105,23 @@ describe("a bad record costs only itself", () => {
     expect(atOpen).toEqual({ total: 3 });
   });
 
+  test.each(["id,name", '"id","name"'])("the header %s of a joined file that has a byte order mark", async (header) => {
+    const { items, bad } = await read(`\uFEFF${header}\n1,a\n\uFEFF${header}\n2,b\n`);
+    expect(items.map((item) => item.id)).toEqual(["1", "2"]);
+    expect(bad[0].error.message).toContain("line 3: the header is repeated");
+  });
+
   test("a lone quote at the end of the file", async () => {
     expect(await read('a,b\n1,2\nx,"')).toMatchObject({ items: [{ a: "1" }], bad: [{ line: 3, raw: 'x,"' }] });
   });
+});
+
+test.each([
+  ["a first row without its number", "name,age\nAnn,N/A\nBo,3\nCy,4\n", undefined],
+  ["a column of words and numbers", "name,size\nAnn,large\nBo,3\nCy,small\n", undefined],
+  ["a header that is vouched for", "name,size\nAnn,large\nBo,3\nCy,4\n", { header: true }],
+])("%s is not taken for a header below a title", async (_name, content, options) => {
+  expect((await read(content, options)).items.map((item) => item.name)).toEqual(["Ann", "Bo", "Cy"]);
 });
 
 describe("a fault of the whole file stops the step", () => {
@@ -118,6 +132,11 @@ describe("a fault of the whole file stops the step", () => {
     ["a value under no name", "id,,name\n1,secret,a\n", /line 1, column 2: .*line 2 has a value/],
     ["a title", "Report\nid;name\n1;secret\n", /line 1: the header has 1 field, but most rows have 2.*`columns`/],
     ["a title with a comma", "Report, May\nid,a,b\n1,secret,c\n", /line 1: the header has 2 fields.*`columns`/],
+    ["a title as wide as the header", "Report, May\nid,name\n1,secret\n2,b\n", /line 1: .*line 2 .*title.*`columns`/],
+    ["two such titles", "Bank;Ours\nOwner;secret\n\nday;sum\n2027-01-03;1,5\n2027-01-04;2\n", /line 4 .*title/],
+    ["a title with a number", "Account;4711\nid;name\n1;secret\n2;b\n", /line 2 .*title/],
+    ["a title over one column", "Report\nid\n1\n2\n", /line 2 .*title/],
+    ["more titles than rows", "Report\nMay\nSales\nDraft\nid;name\n1;secret\n2;b\n", /line 5 .*title/],
     ["two delimiters that fit", "name;price, net\nsecret;1,5\n", /AMBIGUOUS_FORMAT .*`delimiter`/],
     [
       "an unclosed quote",

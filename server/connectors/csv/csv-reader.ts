@@ -76,6 +76,13 @@ async function* recordBlocks(
   yield { records, source: { text: "", line: 0, lineEnds: 0, progress: 1 } };
 }
 
+/** A file that was joined on brings its byte order mark along, and a quote after that is read as text. */
+function repeatsHeader(fields: string[], names: string[]): boolean {
+  const first = fields[0] as string;
+  const name = first.startsWith("\uFEFF") ? first.replace(/^\uFEFF("?)(.*)\1$/, "$2") : first;
+  return name === names[0] && fields.every((field, index) => index === 0 || field === names[index]);
+}
+
 /** Checks what is the same with and without declared columns, and returns the record's fields. */
 function fieldChecker(path: string, { names, headerLine }: Layout): (record: CsvRecord) => string[] {
   // A delimiter at the end of the header makes a last column that has no name and that rows need not have.
@@ -92,7 +99,7 @@ function fieldChecker(path: string, { names, headerLine }: Layout): (record: Csv
         `${path}, line ${line}, column ${column}: the row has ${raw.length} fields instead of ${names.length}. Quote fields that hold the delimiter, check \`delimiter\`, or skip BadRecordError.`,
       );
     }
-    if (raw[0] === names[0] && headerLine > 0 && least > 1 && raw.every((field, index) => field === names[index])) {
+    if (headerLine > 0 && least > 1 && repeatsHeader(raw, names)) {
       throw new BadRecordError(
         `${path}, line ${line}: the header is repeated, as when files are joined. Remove the line, or skip BadRecordError.`,
       );

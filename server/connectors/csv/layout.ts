@@ -131,6 +131,35 @@ function refuseDuplicate(path: string, { line }: Row, names: string[], matters: 
 /** A number or a date, other than a year: years are common headings. */
 const LOOKS_LIKE_DATA = /^(?!(?:19|20)\d\d$)[+-]?\d[\d.,:/ TZ+-]*$/;
 
+/** How many rows a title may have, counting the header below it. */
+const TITLE_ROWS = 6;
+const NO_VALUE = /^(?:n\/?a|nan|null|none|nil|unknown)$/i;
+
+/** A row of names near the top, with nothing but numbers or dates below one of them. */
+function headerBelow({ below }: Reading): Row | undefined {
+  const rows = below.filter(isRow);
+  return rows.slice(0, TITLE_ROWS).find(({ raw }, at) => {
+    const names = raw.map((name) => name.trim());
+    if (!names.every((name) => /\p{L}/u.test(name) && !NO_VALUE.test(name) && !LOOKS_LIKE_DATA.test(name)))
+      return false;
+    return names.some((_name, column) => {
+      const cellsOf = (some: Row[]): string[] =>
+        some.flatMap((row) => (row.raw.length === raw.length && row.raw[column]?.trim()) || []);
+      const [above, under] = [cellsOf(rows.slice(0, at)), cellsOf(rows.slice(at + 1))];
+      const isData = (cell: string): boolean => LOOKS_LIKE_DATA.test(cell);
+      return under.length >= 2 && under.every(isData) && !above.some(isData);
+    });
+  });
+}
+
+/** A title that is as wide as the rows passes for a header, and the real one would be the first item. */
+function refuseTitle(path: string, chosen: Reading, readings: Reading[]): void {
+  const row = (chosen.header.raw.length === 1 ? readings : [chosen]).map(headerBelow).find(Boolean);
+  if (!row) return;
+  const problem = `line ${row.line} looks more like the header than this line does. If this is a title, declare \`columns\`, and the header is found below it. If it is the header, state \`header: true\`.`;
+  throw badFile(`${path}, line ${chosen.header.line}`, problem, "BAD_HEADER");
+}
+
 function refuseMissingHeader(path: string, { line }: Row, names: string[]): void {
   const index = names.findIndex((name) => LOOKS_LIKE_DATA.test(name));
   if (index === -1) return;
@@ -205,7 +234,10 @@ export function findLayout(path: string, sample: TextBlock[], { delimiter, heade
     return { ...layout, positions: wanted.map((name) => names.indexOf(name)) };
   }
   const names = raw.map((name) => name.trim());
-  if (header === undefined) refuseMissingHeader(path, chosen.header, names);
+  if (header === undefined) {
+    refuseTitle(path, chosen, readings);
+    refuseMissingHeader(path, chosen.header, names);
+  }
   refuseDuplicate(path, chosen.header, names, (name) => name !== "");
   return { ...layout, positions: names.flatMap((name, index) => (name === "" ? [] : [index])) };
 }
