@@ -150,7 +150,62 @@ describe("staging", () => {
   });
 });
 
+describe("a key that `columns` lists and the items lack", () => {
+  test.each([
+    ["createdAt", "created_at"],
+    ["ID", "id"],
+    ["nmae", "name"],
+    ["adress", "address"],
+  ])("%s is refused beside %s", async (listed, key) => {
+    const written = execute(csvWriter(output(), { columns: ["n", listed] }), [[{ n: 1, [key]: 2 }]]);
+    await expect(written).rejects.toMatchObject({
+      code: "UNKNOWN_COLUMN",
+      message: expect.stringContaining(`"${key}"?`),
+    });
+  });
+
+  test.each([
+    ["name", "date"],
+    ["note", "note_id"],
+    ["address2", "address"],
+    ["price_a", "price_b"],
+    ["to", "id"],
+  ])("%s is optional beside %s", async (listed, key) => {
+    const path = output();
+    await execute(csvWriter(path, { columns: ["n", listed] }), [[{ n: 1, [key]: 2 }], [{ n: 3, [listed]: 4 }]]);
+    expect(text(path)).toBe(`n,${listed}\n1,\n3,4\n`);
+  });
+
+  test("is refused when all are lacking, since every row would be empty", async () => {
+    const written = execute(csvWriter(output(), { columns: ["Customer", "Sum"] }), [[{ name: "a", total: 1 }]]);
+    await expect(written).rejects.toMatchObject({ code: "UNKNOWN_COLUMN" });
+  });
+
+  test("may be a getter", async () => {
+    class Order {
+      _total = 1;
+      get total() {
+        return this._total;
+      }
+    }
+    const path = output();
+    await execute(csvWriter(path, { columns: ["total"] }), [[new Order()]]);
+    expect(text(path)).toBe("total\n1\n");
+  });
+});
+
 describe("formats", () => {
+  test("a cell that takes the short cut is written as the CSV library writes it", async () => {
+    const cell = fc.string({ unit: fc.constantFrom(...'a1é😀-+=@＝.,;|" \t\r\n\u00A0\uFEFF'), maxLength: 4 });
+    const cells = fc.sample(cell, 5000);
+    const [fast, slow] = [output(), output()];
+    const items = cells.map((a) => ({ a, b: -1.5 }));
+    await execute(csvWriter(fast), [items]);
+    // An unusual delimiter leaves every cell to the library.
+    await execute(csvWriter(slow, { delimiter: "~" }), [items]);
+    expect(text(fast)).toBe(text(slow).replaceAll("~", ","));
+  });
+
   async function written(makeWriter, items, options?) {
     const path = output();
     await execute(makeWriter(path, options), [items]);

@@ -40,6 +40,20 @@ function parseIso(text: string): ExactDate {
   return ExactDate.at(midnight + (seconds(at + 7) - offset) * 1000, digits(text, at + 16, at + 22, zone));
 }
 
+const DAY_MS = 86_400_000;
+const THREE_DIGITS = Array.from({ length: 1000 }, (_, number) => String(number).padStart(3, "0"));
+const TWO_DIGITS = THREE_DIGITS.slice(0, 60).map((text) => text.slice(1));
+let lastDay = { number: Number.NaN, text: "" };
+
+/** `toISOString` without its `Z`, several times as fast while the day stays the same. */
+function isoText(time: number): string {
+  const number = Math.floor(time / DAY_MS);
+  if (number !== lastDay.number) lastDay = { number, text: new Date(time).toISOString().slice(0, -13) };
+  const ms = time - number * DAY_MS;
+  const [hour, minute, second] = [Math.floor(ms / 3_600_000), Math.floor(ms / 60_000) % 60, Math.floor(ms / 1000) % 60];
+  return `${lastDay.text}${TWO_DIGITS[hour]}:${TWO_DIGITS[minute]}:${TWO_DIGITS[second]}.${THREE_DIGITS[ms % 1000]}`;
+}
+
 /** A Date that remembers the microseconds it was read with, for as long as nobody sets it to another time. */
 export class ExactDate extends Date {
   #time = Number.NaN;
@@ -81,7 +95,6 @@ export class ExactDate extends Date {
   override toJSON(): string {
     if (this.#time !== this.getTime()) return super.toJSON();
     if (this.#text !== undefined && this.#type === undefined) return this.#text;
-    const iso = this.toISOString();
-    return this.#micros === 0 ? iso : `${iso.slice(0, -1)}${String(this.#micros).padStart(3, "0")}Z`;
+    return `${isoText(this.#time)}${this.#micros === 0 ? "" : THREE_DIGITS[this.#micros]}Z`;
   }
 }
