@@ -139,8 +139,11 @@ const known = readdirSync(packagePath("bench"))
 const unknown = command.args.find((name) => !known.includes(name));
 if (unknown) command.error(`There is no suite "${unknown}". The suites are ${known.join(", ")}.`);
 
-// Exiting, unlike dying of the signal, removes the cluster.
+// Each running node adds an exit listener.
+process.setMaxListeners(0);
+// Exiting, unlike dying of the signal, removes the cluster and ends the nodes.
 process.once("SIGINT", () => process.exit(130));
+process.once("SIGTERM", () => process.exit(143));
 
 const memoryGb = Math.round(totalmem() / 2 ** 30);
 const machine = { cores: cpus().length, cpu: cpus()[0]?.model, arch: arch(), memoryGb, node: process.version };

@@ -21,9 +21,9 @@ export function formatComparison({ title, contenders }: Comparison): string {
   return [`  ${title}`, ...aligned(rows).map((row) => `    ${row.join("   ").trimEnd()}`)].join("\n");
 }
 
-function describe(target: Target, { unit }: Figure): string {
+function describe(target: Target): string {
   if ("atLeast" in target) return `≥ ${target.atLeast}x`;
-  return "atMost" in target ? `≤ ${target.atMost}x` : `≤ peer + ${target.atMostPlus} ${unit}`;
+  return "atMost" in target ? `≤ ${target.atMost}x` : `≤ peer + ${target.atMostPlus}`;
 }
 
 /** Every comparison that has a target, as a Markdown table. */
@@ -37,7 +37,7 @@ export function formatTable(comparisons: Comparison[]): string {
       median(theirs),
       atDefaults ? median(atDefaults) : "",
       withRange(ratio, "x"),
-      describe(target, ours),
+      describe(target),
       met ? "met" : "NOT MET",
     ]),
   );

@@ -31,6 +31,8 @@ export async function withNode<T>(
   const child = spawn(process.execPath, [BIN, ...command], {
     env: { ...process.env, ...env, DATABASE_URL: url },
   });
+  const kill = (): boolean => child.kill("SIGKILL");
+  process.once("exit", kill);
   const log: string[] = [];
   const lines = createInterface(child.stderr).on("line", (line) => log.push(line));
   const closed = once(child, "close");
@@ -47,10 +49,11 @@ export async function withNode<T>(
   }
   try {
     await Promise.race([once(child.stdout, "data"), ended()]);
-    return await work({ logged, kill: () => (child.kill("SIGKILL") ? closed : Promise.resolve()) });
+    return await work({ logged, kill: () => (kill() ? closed : Promise.resolve()) });
   } finally {
     child.kill();
     await closed;
+    process.off("exit", kill);
   }
 }
 

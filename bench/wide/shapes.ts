@@ -6,12 +6,12 @@ const KINDS = [
   {
     type: "text",
     csv: "text",
-    drizzle: text,
+    drizzle: () => text(),
     value: (chars: number) => `left(repeat(md5(n::text) || ' ', 200), ${chars})`,
   },
-  { type: "integer", csv: "integer", drizzle: integer, value: () => "n % 1000" },
-  { type: "numeric(12, 2)", csv: "decimal", drizzle: numeric, value: () => "n % 100000 / 100.0" },
-  { type: "boolean", csv: "boolean", drizzle: boolean, value: () => "n % 3 = 0" },
+  { type: "integer", csv: "integer", drizzle: () => integer(), value: () => "n % 1000" },
+  { type: "numeric(12, 2)", csv: "decimal", drizzle: () => numeric(), value: () => "n % 100000 / 100.0" },
+  { type: "boolean", csv: "boolean", drizzle: () => boolean(), value: () => "n % 3 = 0" },
   {
     type: "timestamptz",
     csv: "timestamp",

@@ -93,7 +93,12 @@ export const stepCase = defineJob({
   },
 });
 
-const nothing = defineJob({ name: "nothing", run: async () => {} });
+const nothing = defineJob({
+  name: "nothing",
+  params: z.object({ trigger: z.string(), slot: z.string() }),
+  identity: ["trigger", "slot"],
+  run: async () => {},
+});
 
 export default defineConfig({
   jobs: [usage, load, chunkCase, stepCase, nothing],

@@ -33,7 +33,7 @@ const KINDS: Record<string, { options: object; triggers?: number; slots?: number
     slots: 1,
   },
   "cron, transaction task": { options: { task: "transaction", cron }, triggers: 50 },
-  "cron, job": { options: { job: "nothing", cron }, triggers: 1 },
+  "cron, job": { options: { job: "nothing", cron }, triggers: 8 },
 };
 
 export function timeTriggerKinds(bench: Bench, { database, client }: Engine): Promise<void> {
@@ -43,7 +43,9 @@ export function timeTriggerKinds(bench: Bench, { database, client }: Engine): Pr
     const count = bench.scaled(triggers);
     await client.pauseAll();
     for (let index = 0; index < count; index++) {
-      await client.createTrigger({ name: randomUUID(), start, end, misfire: "catch-up", ...options });
+      const name = randomUUID();
+      const params = "job" in options ? { trigger: name, slot: "{scheduledAt}" } : undefined;
+      await client.createTrigger({ name, start, end, misfire: "catch-up", params, ...options });
     }
     await database.sql`truncate tidemark_fire restart identity`;
     const before = await nodeUsage();

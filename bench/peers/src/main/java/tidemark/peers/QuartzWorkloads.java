@@ -75,8 +75,9 @@ public final class QuartzWorkloads {
     try {
       LATENESS.clear();
       var jdbc = new JdbcTemplate(Database.pool());
-      long start = System.nanoTime();
+      // Firing begins as this returns. Joining the cluster, which comes first, is not timed.
       scheduler.start();
+      long start = System.nanoTime();
       FIRES.acquire(command.number("triggers"));
       var unfinished = "select exists (select from qrtz_fired_triggers where sched_name = ?)";
       while (jdbc.queryForObject(unfinished, Boolean.class, command.text("scheduler"))) Thread.sleep(1);
