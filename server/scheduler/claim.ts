@@ -1,5 +1,4 @@
 // One claim: a transaction that locks due triggers, advances them, launches their jobs and records their tasks' fires.
-import { randomBytes } from "node:crypto";
 import type { TransactionSql } from "postgres";
 import type { FireCause } from "../../db/schema/scheduler.ts";
 import { BACKFILL_GROUP, keyText, type TriggerKey } from "../../db/schema/scheduler-names.ts";
@@ -10,21 +9,17 @@ import { type Advance, advance, type ClaimFacts } from "./advance.ts";
 import type { Definitions } from "./definitions.ts";
 import type { SchedulerNode } from "./scheduler-node.ts";
 import { lockDue, type Offer, type Outlook, readClaimStart, readOutlook } from "./store/due.ts";
-import { type HistoryEntry, missedFields, recordHistory, succeededSlots } from "./store/history.ts";
+import { type HistoryEntry, lockSlot, missedFields, recordHistory } from "./store/history.ts";
 import { deleteOneShots, type Move, moveTriggers, noteOnTrigger } from "./store/moves.ts";
-import { causeOf, inputOf, isOneShotGroup, type Payload, parsePayload } from "./store/payload.ts";
-import { beginFires, type Fire } from "./store/running-fires.ts";
+import { causeOf, inputOf, isEventGroup, isOneShotGroup, type Payload, parsePayload } from "./store/payload.ts";
+import { beginFires, type Fire, newEntryId } from "./store/running-fires.ts";
 import { preferIndexes } from "./store/sql.ts";
 import { pauseFailing, restate } from "./store/states.ts";
-import { readCalendars, readParts, type TriggerParts, type TriggerRow } from "./store/stored-trigger.ts";
+import { NO_TIME, readCalendars, readParts, type TriggerParts, type TriggerRow } from "./store/stored-trigger.ts";
 import { deleteTriggers } from "./store/write-triggers.ts";
 import { isRepeatable } from "./task.ts";
 import { DEADLOCK } from "./transaction.ts";
 import { paramsFor, slotAt } from "./trigger-options.ts";
-
-/** Rising ids keep the inserts at one edge of the fired triggers' index. */
-const ENTRY_PREFIX = randomBytes(8).toString("hex");
-let entryCount = 0;
 
 /** A slot that fires. `group` and `name` are those of the trigger that it is filed under. */
 interface Occurrence extends TriggerKey {
@@ -36,6 +31,18 @@ interface Occurrence extends TriggerKey {
   /** Undefined for a one-shot trigger. */
   step?: Advance & { parts: TriggerParts };
 }
+
+/** An event's id and time may be used again for other work, and a retry goes on with a slot that it already has. */
+function mayRepeatSlot({ cause, group, payload }: Occurrence): boolean {
+  return (cause === "backfill" || cause === "rerun") && !payload.attempts && !isEventGroup(group);
+}
+
+const SLOT_REFUSALS = {
+  succeeded: { code: "SLOT_COMPLETE", message: "This slot has already run and succeeded." },
+  "in-progress": { code: "SLOT_IN_PROGRESS", message: "This slot is already running, or waits for a retry." },
+};
+
+const SAME_PARAMS_ADVICE = "For each slot to be an instance, make the trigger's params from its day or scheduledAt.";
 
 export class Claim {
   /** The task fires that the caller runs, once the transaction is known to have committed. */
@@ -93,7 +100,7 @@ export class Claim {
       }
       if (!occurrence) continue;
       if (row.kind === "JOB") await this.#launch(store, occurrence);
-      else if (occurrence.cause !== "backfill" || !(await this.#isFilled(store, occurrence))) this.#fire(occurrence);
+      else if (!mayRepeatSlot(occurrence) || !(await this.#refuseRepeat(store, occurrence))) this.#fire(occurrence);
     }
     return this.#write(store, offer);
   }
@@ -204,19 +211,25 @@ export class Claim {
     } catch (error) {
       // If the connection is what was lost, the claim's next statement fails too.
       if (codeOf(error) === DEADLOCK) throw error;
-      this.#record(occurrence, { outcome: isTidemarkError(error) ? "refused" : "failed", error: toStoredError(error) });
+      const stored = toStoredError(error);
+      if (stored.code === "INSTANCE_COMPLETE" && occurrence.cause === "schedule" && occurrence.row.previous !== NO_TIME)
+        stored.message += ` ${SAME_PARAMS_ADVICE}`;
+      this.#record(occurrence, { outcome: isTidemarkError(error) ? "refused" : "failed", error: stored });
       return;
     }
     this.#record(occurrence, { outcome: "succeeded", executionId });
     if (this.#hold(occurrence)) await noteOnTrigger(store, row, { executionId });
   }
 
-  /** A task has no instance that would refuse a second run, so a backfill asks the history. */
-  async #isFilled(store: Store, occurrence: Occurrence): Promise<boolean> {
-    const { step, scheduledAt } = occurrence;
-    if (!step || (await succeededSlots(store, occurrence, scheduledAt, scheduledAt)).size === 0) return false;
-    const error = { name: "TidemarkError", code: "SLOT_COMPLETE", message: "This slot has already run and succeeded." };
-    this.#record(occurrence, { outcome: "refused", error });
+  /** A task has no instance that would refuse a second run, so the history is asked. Returns whether it refused. */
+  async #refuseRepeat(store: Store, occurrence: Occurrence): Promise<boolean> {
+    const { group, name, scheduledAt } = occurrence;
+    const begun = this.fires.some(
+      (fire) => fire.scheduledAt === scheduledAt && fire.name === name && fire.group === group,
+    );
+    const standing = begun ? "in-progress" : await lockSlot(store, occurrence, scheduledAt);
+    if (standing === "open") return false;
+    this.#record(occurrence, { outcome: "refused", error: { name: "TidemarkError", ...SLOT_REFUSALS[standing] } });
     return true;
   }
 
@@ -224,9 +237,9 @@ export class Claim {
     const { group, name, row, payload, cause, scheduledAt, lagMs, step } = occurrence;
     const task = this.#definitions.task(row.jobName);
     const direct = this.#hold(occurrence) && step?.parts.overlap === "wait" && !task.exclusive;
-    const unwaited = cause === "event" || step?.parts.overlap === "allow";
+    const unwaited = isEventGroup(group) || step?.parts.overlap === "allow";
     this.fires.push({
-      entryId: `${ENTRY_PREFIX}-${(entryCount++).toString(36).padStart(8, "0")}`,
+      entryId: newEntryId(payload),
       group,
       name,
       task: task.name,

@@ -25,6 +25,7 @@ test.each([
   [{ ...hourly, task: "idle" }, /expected what defineTask returned/],
   [{ ...hourly, task: defineTask({ name: "other", run() {} }) }, /task "other" is not among the config's tasks/],
   [{ job, cron: "0 * * * *" }, /job "load" needs day. Give the trigger params/],
+  [{ job, cron: "0 * * * *", params: async ({ day }) => ({ day }) }, /params cannot be async/],
   [{ ...hourly, params: {} }, /A task takes data/],
   [{ ...hourly, zone: "Berlin" }, /zone: "Berlin" is not a time zone/],
   [{ ...hourly, misfire: "now-with-existing-count" }, /goes only with everyMs or at/],

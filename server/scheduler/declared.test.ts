@@ -48,6 +48,15 @@ describe("triggers that launch jobs", () => {
     expect([starters.flat(), await cluster.count("tidemark_audit")]).toEqual([["trigger:DEFAULT/t"], 0]);
   });
 
+  test("params that are the same for every slot are named as the cause of the refusal", async () => {
+    const cluster = await newCluster();
+    const { job } = dailyJob();
+    const trigger = { name: "t", job, ...threeNights, params: { day: "2024-03-01" } };
+    await cluster.startWorker({ jobs: [job], triggers: [trigger] });
+    await eventually(() => cluster.outcomes()).toEqual(["succeeded", "refused", "refused"]);
+    expect((await cluster.history())[1].error.message).toMatch(/already COMPLETED.* from its day or scheduledAt/);
+  });
+
   test("without params, each slot is an instance", async () => {
     const cluster = await newCluster();
     const job = defineJob({ name: "sweep", run() {} });
@@ -207,6 +216,17 @@ describe("deploys", () => {
     await cluster.rewind("t", Date.UTC(new Date().getUTCFullYear() - 2, 0));
     await cluster.start(withTriggers(yearly(2)));
     expect(await cluster.history()).toMatchObject([{ outcome: "missed", missed: 3, reason: "changed" }]);
+  });
+
+  test("a rollback to a single time that has already fired does not fire it again", async () => {
+    const cluster = await newCluster();
+    for (const [index, at] of ["2024-01-01", "2024-02-01"].entries()) {
+      const node = await cluster.start(withTriggers({ name: "t", task, at }));
+      await eventually(() => cluster.outcomes()).toHaveLength(index + 1);
+      await node.stop();
+    }
+    await cluster.start(withTriggers({ name: "t", task, at: "2024-01-01" }));
+    expect(await cluster.trigger("t")).toMatchObject({ state: "COMPLETE", previous: Date.UTC(2024, 1) });
   });
 
   test("a new end or priority keeps the slots, and a config takes over a trigger made at run time", async () => {

@@ -3,7 +3,7 @@ import type { TransactionSql } from "postgres";
 import { notify } from "../../db/notifications.ts";
 import { SCHEDULER_NAME } from "../../db/schema/scheduler-names.ts";
 import type { Store } from "../../db/store.ts";
-import { causeOf, parsePayload } from "./store/payload.ts";
+import { causeOf, isEventGroup, parsePayload } from "./store/payload.ts";
 import { endFires, type Fire, interrupted } from "./store/running-fires.ts";
 import { restate } from "./store/states.ts";
 
@@ -14,7 +14,7 @@ function fireOf({ payload: stored, started: _, ...row }: FiredRow): Fire {
   const cause = causeOf(payload, row.group);
   const lagMs =
     payload.scheduledAt === undefined && cause !== "backfill" ? Math.max(0, row.firedAt - row.scheduledAt) : 0;
-  return { ...row, payload, cause, lagMs, release: cause === "event" ? "none" : "checked" };
+  return { ...row, payload, cause, lagMs, release: isEventGroup(row.group) ? "none" : "checked" };
 }
 
 /**

@@ -25,6 +25,12 @@ const FINAL_CODES = new Set<string | undefined>(["INVALID_DATA", TRANSACTION_END
 /** What a task threw, which counts against its retries even if it looks like a fault of the database. */
 class TaskFailure extends Error {}
 
+/** A returned list is awaited too: postgres.js sends a query only then, and a rejection in it would end the process. */
+async function settled(returned: unknown): Promise<void> {
+  const value = await returned;
+  if (Array.isArray(value)) await Promise.all(value);
+}
+
 /** One attempt at one fire. */
 export class TaskRun {
   readonly fire: Fire;
@@ -33,6 +39,7 @@ export class TaskRun {
   #controller: AbortController | undefined;
   #timer: NodeJS.Timeout | undefined;
   #startedAt: number | undefined;
+  #leftRunning = false;
 
   constructor(node: SchedulerNode, task: AnyTask, fire: Fire) {
     this.#node = node;
@@ -57,9 +64,10 @@ export class TaskRun {
       const data = task.data || fire.payload.data !== undefined ? await parseData(task, fire.payload.data) : undefined;
       const context = contextFor(fire, data, this.#node.logger, this.#signal);
       if (task.transaction) return await this.#transact(context);
+      this.#controller?.signal.throwIfAborted();
       this.#start();
-      const running = task.run?.(context);
-      await (task.timeoutMs === undefined ? running : this.#withinTimeout(Promise.resolve(running), task.timeoutMs));
+      const running = settled(task.run?.(context));
+      await (task.timeoutMs === undefined ? running : this.#withinTimeout(running, task.timeoutMs));
       return this.#success();
     } catch (error) {
       return this.#failure(error);
@@ -81,8 +89,9 @@ export class TaskRun {
     const signal = this.#signal();
     await untilAborted(signal, running).catch(async (error: unknown) => {
       if (!signal.aborted) throw error;
-      const gaveUp = sleep(Math.min(timeoutMs, UNWIND_MS), undefined, { ref: false }).then(() => Promise.reject(error));
-      await Promise.race([running, gaveUp]);
+      const gaveUp = sleep(Math.min(timeoutMs, UNWIND_MS), undefined, { ref: false }).then(() => true);
+      this.#leftRunning = (await Promise.race([running, gaveUp])) === true;
+      if (this.#leftRunning) throw error;
     });
   }
 
@@ -103,7 +112,7 @@ export class TaskRun {
     this.#start();
     try {
       const transaction = Object.getOwnPropertyDescriptors(transactionOn(sql, schema));
-      await this.task.transaction?.(Object.defineProperties(context, transaction) as never);
+      await settled(this.task.transaction?.(Object.defineProperties(context, transaction) as never));
     } catch (cause) {
       // This fails if it is our own connection that was lost.
       if (isConnectionError(cause)) await sql`select`;
@@ -139,9 +148,14 @@ export class TaskRun {
   #failure(thrown: unknown): Ending {
     const { fire } = this;
     const reason: unknown = this.#controller?.signal.reason;
-    if (codeOf(reason) === "NODE_STOPPING") return interrupted(fire, "The node shut down while the task ran.", false);
+    if (codeOf(reason) === "NODE_STOPPING") {
+      if (this.#startedAt !== undefined) return interrupted(fire, "The node shut down while the task ran.", false);
+      return interrupted({ ...fire, repeatable: true }, "The node shut down before the task began.", false);
+    }
     const error = reason ?? (thrown instanceof TaskFailure ? thrown.cause : thrown);
     const failed = { fire, durationMs: this.#durationMs(), error: toStoredError(error) };
+    if (this.#leftRunning)
+      failed.error.message += " It did not stop when its signal aborted, and may still be running.";
     const afterMs = this.#retryDelayMs(error);
     if (afterMs === undefined) return { ...failed, outcome: "failed" };
     return { ...failed, outcome: "retried", retry: { afterMs, counts: "failed" } };

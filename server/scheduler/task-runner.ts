@@ -19,6 +19,7 @@ export class TaskRunner {
   readonly #onEnded: (dueAt: number) => void;
   readonly #running = new Set<TaskRun>();
   readonly #endings: Ending[] = [];
+  #stopping: TidemarkError | undefined;
   #storing = false;
   #busy = 0;
   #transactions = 0;
@@ -41,6 +42,7 @@ export class TaskRunner {
 
   start(task: AnyTask, fire: Fire): void {
     const run = new TaskRun(this.#node, task, fire);
+    if (this.#stopping) run.abort(this.#stopping);
     this.#busy++;
     if (task.transaction) this.#transactions++;
     this.#running.add(run);
@@ -100,12 +102,13 @@ export class TaskRunner {
     return this.#busy === 0 ? Promise.resolve() : new Promise((resolve) => this.#onIdle.push(resolve));
   }
 
+  /** Also the fires of a claim that is still under way, which are then handed over without being begun. */
   abortAll(): void {
-    const reason = new TidemarkError(
+    this.#stopping = new TidemarkError(
       "unavailable",
       "NODE_STOPPING",
       "The node is stopping, or has been given up for dead.",
     );
-    for (const run of this.#running) run.abort(reason);
+    for (const run of this.#running) run.abort(this.#stopping);
   }
 }

@@ -120,6 +120,7 @@ describe("timeouts", () => {
       Array(2).fill({ outcome: "failed", error: { code: "TIMEOUT" } }),
     );
     expect(signals.map(({ reason }) => reason.code)).toEqual(["TIMEOUT", "TIMEOUT"]);
+    expect((await cluster.history())[0].error.message).toMatch(/timeoutMs of 30\. .*may still be running/);
   });
 
   test("a transaction is rolled back, even in the middle of a long statement", async () => {
@@ -148,6 +149,16 @@ describe("transaction tasks", () => {
     await schedule(cluster.database, task, now);
     await eventually(() => cluster.outcomes()).toEqual(["failed"]);
     expect([await rows(), (await cluster.history())[0].error.code]).toEqual([0, code]);
+  });
+
+  test("one that returns a list of queries has them run, as in sql.begin", async () => {
+    const { cluster, rows } = await withLedger();
+    const transaction = ({ sql }) => ["a", "b"].map((key) => sql`insert into ${cluster.s}.ledger values (${key})`);
+    const task = defineTask({ name: "list", transaction });
+    await cluster.start({ tasks: [task] });
+    await schedule(cluster.database, task, now);
+    await eventually(() => cluster.outcomes()).toEqual(["succeeded"]);
+    expect(await rows()).toBe(2);
   });
 
   test("one whose connection is ended runs again, and writes once", async () => {
@@ -347,4 +358,33 @@ test("a task's log names its fire and hides a driver's row data, and each end is
   const line = logger.lines.find(({ message }) => message === "Odd");
   expect(line).toMatchObject({ task: "book", trigger: "EVENT:book/e", error: { code: "22P02" } });
   expect(JSON.stringify(line)).not.toContain("4111");
+});
+
+test("a run that returns a list of promises ends when they have, and fails if one does", async () => {
+  const cluster = await newCluster();
+  const task = defineTask({ name: "list", run: () => [1, 2].map(() => Promise.reject(new Error("down"))) });
+  await cluster.start({ tasks: [task] });
+  await schedule(cluster.database, task, now);
+  await eventually(() => cluster.count("tidemark_fire")).toBe(1);
+  expect(await cluster.history()).toMatchObject([{ outcome: "failed", error: { message: "down" } }]);
+});
+
+test("a fire whose claim commits after a shutdown's grace period is handed over without being begun", async () => {
+  const cluster = await newCluster();
+  const { sql, s } = cluster;
+  const attempts = [];
+  const task = defineTask({ name: "mail", run: ({ attempt }) => attempts.push(attempt) });
+  const node = await cluster.start({ tasks: [task] });
+  await sql.begin(async (tx) => {
+    await tx`lock table ${s}.tidemark_fired in share mode`;
+    await schedule(cluster.database, task, now);
+    await eventually(
+      () => tx`select from pg_locks where not granted and pg_backend_pid() = any(pg_blocking_pids(pid))`,
+    ).toHaveLength(1);
+    await node.drain(0);
+  });
+  await eventually(() => cluster.count("tidemark_fire")).toBe(1);
+  expect(attempts).toEqual([]);
+  await cluster.start({ tasks: [task] });
+  await eventually(() => cluster.outcomes()).toEqual(["retried", "succeeded"]);
 });

@@ -1,3 +1,4 @@
+import { types } from "node:util";
 import { z } from "zod";
 import type { Overlap } from "../../db/schema/scheduler.ts";
 import {
@@ -98,6 +99,8 @@ function problemOf(trigger: TriggerSettings): string | undefined {
   if ((job === undefined) === (task === undefined)) return "give exactly one of job and task";
   if (job !== undefined && data !== undefined) return "data is for a task. A job takes params";
   if (task !== undefined && params !== undefined) return "params are for a job. A task takes data";
+  if (types.isAsyncFunction(params))
+    return "params cannot be async. Return plain values, and look up the rest in the job";
   if ((everyMs ?? at) === undefined && SIMPLE_POLICIES.some((policy) => policy === misfire)) {
     return `misfire "${misfire}" goes only with everyMs or at`;
   }

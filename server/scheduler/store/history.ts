@@ -1,5 +1,5 @@
 import type { FireCause, FireOutcome } from "../../../db/schema/scheduler.ts";
-import type { TargetKind, TriggerKey } from "../../../db/schema/scheduler-names.ts";
+import { keyText, type TargetKind, type TriggerKey } from "../../../db/schema/scheduler-names.ts";
 import type { Store } from "../../../db/store.ts";
 import type { StoredError } from "../../../lib/stored-error.ts";
 import type { Missed } from "../time/misfire.ts";
@@ -52,16 +52,24 @@ export function recordHistory(store: Store, nodeId: string | null, entries: read
       error jsonb, input text)`;
 }
 
-/** The slots of a trigger, from `first` to `last`, that have a fire that succeeded. */
-export async function succeededSlots(
-  { sql, s }: Store,
-  key: TriggerKey,
-  first: number,
-  last: number,
-): Promise<Set<number>> {
-  const rows = await sql<{ slot: Date }[]>`
-    select scheduled_at as slot from ${s}.tidemark_fire
-    where trigger_group = ${key.group} and trigger_name = ${key.name}
-      and scheduled_at between ${new Date(first)} and ${new Date(last)} and outcome = 'succeeded'`;
-  return new Set(rows.map(({ slot }) => slot.getTime()));
+export type SlotStanding = "succeeded" | "in-progress" | "open";
+
+/**
+ * Whether a task's slot has succeeded, or is running or between attempts. The lock makes claims that ask about one
+ * slot take turns, so that the second sees the fire that the first began.
+ */
+export async function lockSlot({ sql, s, schema }: Store, key: TriggerKey, slot: number): Promise<SlotStanding> {
+  const isKey = (): Fragment => sql`trigger_group = ${key.group} and trigger_name = ${key.name}`;
+  const [, [{ standing }]] = await sql.batch([
+    sql`select pg_advisory_xact_lock(hashtextextended(${`tidemark slot ${schema} ${keyText(key)} ${slot}`}, 0))`,
+    sql<[{ standing: SlotStanding }]>`
+      select case
+        when bool_or(outcome = 'succeeded') then 'succeeded'
+        when max(id) = max(id) filter (where outcome = 'retried')
+          or exists (select from ${s}.qrtz_fired_triggers where ${isKey()} and sched_time = ${slot}) then 'in-progress'
+        else 'open' end as standing
+      from ${s}.tidemark_fire
+      where ${isKey()} and scheduled_at = ${new Date(slot)} and outcome not in ('refused', 'missed')`,
+  ]);
+  return standing;
 }

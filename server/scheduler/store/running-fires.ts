@@ -1,6 +1,6 @@
 // A task's fire from its claim to its end. Its row in `qrtz_fired_triggers` is the token: the transaction that deletes
 // the row records the outcome, and any other finds nothing to record.
-import { randomUUID } from "node:crypto";
+import { randomBytes, randomUUID } from "node:crypto";
 import { notify } from "../../../db/notifications.ts";
 import type { FireCause } from "../../../db/schema/scheduler.ts";
 import { keyText, RETRY_GROUP, SCHEDULER_NAME, type TriggerKey } from "../../../db/schema/scheduler-names.ts";
@@ -38,6 +38,18 @@ export interface Ending {
   error?: StoredError;
   /** With `retried`: the wait, and what is counted against the fire. */
   retry?: { afterMs: number; counts?: "failed" | "interrupted" };
+}
+
+const ENTRY_PREFIX = randomBytes(8).toString("hex");
+let entryCount = 0;
+
+/**
+ * Rising ids keep the inserts at one edge of the fired triggers' index. The row has no column for a `holder`, which
+ * SQL has to read, so that follows the id after a space.
+ */
+export function newEntryId({ holder }: Payload): string {
+  const id = `${ENTRY_PREFIX}-${(entryCount++).toString(36).padStart(8, "0")}`;
+  return holder ? `${id} ${keyText(holder)}` : id;
 }
 
 function hasPayload({ payload }: Fire): boolean {

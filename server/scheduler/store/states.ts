@@ -12,7 +12,10 @@ export function instanceRuns({ sql, s }: Store): Fragment {
     where e.job_instance_id = d.job_instance_id and e.status || '' in ('STARTING', 'STARTED', 'STOPPING')))`;
 }
 
-/** Whether a run holds the trigger `t`: its own, the wait for a retry of that, or any run of its exclusive task. */
+/**
+ * Whether a run holds the trigger `t`: its own, the wait for a retry of that, or any run of its exclusive task. A
+ * backfill's run is filed under the trigger that it fills, and holds only the backfill, which its entry id names.
+ */
 function isHeld(store: Store): Fragment {
   const { sql, s } = store;
   const key = sql`t.trigger_group || '/' || t.trigger_name`;
@@ -22,8 +25,9 @@ function isHeld(store: Store): Fragment {
         exists (select from ${s}.qrtz_fired_triggers where is_nonconcurrent and job_name = t.job_name)
         or d.overlap <> 'allow' and (
           exists (select from ${s}.qrtz_triggers r where r.trigger_group = 'RETRY' and r.description = ${key})
-          or case d.origin when 'backfill' then t.description else ${key} end
-            in (select f.trigger_group || '/' || f.trigger_name from ${s}.qrtz_fired_triggers f))
+          or ${key} in (
+            select coalesce(nullif(split_part(f.entry_id, ' ', 2), ''), f.trigger_group || '/' || f.trigger_name)
+            from ${s}.qrtz_fired_triggers f))
       end offset 0)`;
 }
 

@@ -110,8 +110,8 @@ function positionFor(
   if (!stored) return movedPast(fresh, (definition.start ?? definition.at) === undefined ? now - 1 : -1);
   const { row, decoded, facts } = stored;
   if (facts.retired || !hasSameTiming(stored.definition, definition)) {
-    // A new schedule has no past to make up for, but a single time that has not fired is still wanted.
-    const unfired = definition.at !== undefined && fresh.schedule.start !== row.previous;
+    // A new schedule has no past to make up for, but a single time after the last fire is still wanted.
+    const unfired = definition.at !== undefined && fresh.schedule.start > row.previous;
     return movedPast(fresh, unfired ? -1 : Math.max(now - 1, row.previous));
   }
   const kept = decoded?.position ?? { ...fresh, schedule: scheduleOf(definition, row.start) };

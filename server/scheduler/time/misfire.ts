@@ -95,7 +95,7 @@ function applyPolicy(position: Position, first: number, written: MisfirePolicy, 
 export function settleLateness(position: Position, rules: LatenessRules, now: number): Settlement {
   const { next: first } = position;
   const { policy, thresholdMs, maxLatenessMs, busyUntil } = rules;
-  if (first === undefined) return { position, settled: true };
+  if (first === undefined || first > now) return { position, settled: true };
   if (busyUntil != null && first < busyUntil) {
     return { ...missUntil(position, first, Math.min(now, busyUntil - 1), "overlap"), settled: false };
   }

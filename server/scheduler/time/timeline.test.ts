@@ -234,6 +234,11 @@ describe("lateness", () => {
     expect(now).toMatchObject({ next: start + 95_000, schedule: { repeatCount: 11 } });
   });
 
+  test("clock-step: a slot that is not due is settled, even if the last run seems to end after it", () => {
+    const rules = { policy: "once", busyUntil: start + 60_000 };
+    expect(settle({ everyMs: 10_000 }, rules, -5000)).toMatchObject({ settled: true, position: { next: start } });
+  });
+
   test("misfire-max-window: catch-up keeps the slots inside the window, and 0 still lets a punctual slot fire", () => {
     const { missed, position } = settle({ everyMs: 10_000 }, { policy: "catch-up", maxLatenessMs: 30_000 }, 600_000);
     expect([missed.count, missed.reason, position.next]).toEqual([57, "max-lateness", start + 570_000]);
