@@ -27,17 +27,23 @@ export function maskSecrets(text: string, secrets: readonly string[] = []): stri
 
 /** PostgreSQL quotes the offending value in data exceptions (class 22), and V8 the text that it cannot parse. */
 function withoutRowData(error: Error): string {
-  if (/^Cannot convert .* to a BigInt$/s.test(error.message)) return "Cannot convert a value to a BigInt";
-  const quotesData = codeOf(error)?.startsWith("22") || (error instanceof SyntaxError && /JSON/.test(error.message));
-  if (!quotesData) return error.message;
-  const first = error.message.indexOf('"');
-  const last = error.message.lastIndexOf('"');
-  return first === last ? error.message : `${error.message.slice(0, first)}"…"${error.message.slice(last + 1)}`;
+  const message = textOf(error.message);
+  if (/^Cannot convert .* to a BigInt$/s.test(message)) return "Cannot convert a value to a BigInt";
+  const quotesData = codeOf(error)?.startsWith("22") || (error instanceof SyntaxError && /JSON/.test(message));
+  if (!quotesData) return message;
+  const first = message.indexOf('"');
+  const last = message.lastIndexOf('"');
+  return first === last ? message : `${message.slice(0, first)}"…"${message.slice(last + 1)}`;
+}
+
+/** An error's fields hold anything once a response body has been assigned over them. */
+function textOf(field: unknown): string {
+  return typeof field === "string" ? field : "";
 }
 
 /** Drizzle's wrapper adds only the query and its parameters, which are row data. */
 function isQueryWrapper(error: unknown): boolean {
-  return error instanceof Error && error.message.startsWith("Failed query: ");
+  return error instanceof Error && textOf(error.message).startsWith("Failed query: ");
 }
 
 function describeOne(error: unknown, secrets: readonly string[]): StoredError {
@@ -47,9 +53,11 @@ function describeOne(error: unknown, secrets: readonly string[]): StoredError {
     return { name: "Error", message: clean(`${text} was thrown`, MAX_MESSAGE) };
   }
   const code = codeOf(error);
-  const frames = error.stack?.replace(error.message, "").match(/^ +at .*$/gm);
+  const frames = textOf(error.stack)
+    .replace(textOf(error.message), "")
+    .match(/^ +at .*$/gm);
   return {
-    name: clean(error.name, 200),
+    name: clean(textOf(error.name) || "Error", 200),
     message: clean(withoutRowData(error), MAX_MESSAGE),
     code: code === undefined ? undefined : clean(code, 200),
     stack: frames ? clean(frames.join("\n"), MAX_STACK) : undefined,

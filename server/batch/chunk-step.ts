@@ -1,4 +1,5 @@
 import type { StepPolicy } from "../../db/schema/batch.ts";
+import { settleQueries } from "../../db/transaction.ts";
 import { TidemarkError } from "../../lib/errors.ts";
 import { Chunk } from "./chunk.ts";
 import { ChunkCommitter } from "./chunk-committer.ts";
@@ -10,7 +11,6 @@ import { FaultPolicy } from "./fault-policy.ts";
 import { digest } from "./identity.ts";
 import type { RunningStep } from "./running-step.ts";
 import { Sends } from "./sends.ts";
-import { settleQueries } from "./single-steps.ts";
 import type { ChunkSettings } from "./step-options.ts";
 import { NO_ITEMS, recordsOf } from "./step-rows.ts";
 

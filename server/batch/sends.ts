@@ -13,7 +13,7 @@ const MAX_KEY_LENGTH = 200;
 type SendSettings = NonNullable<ChunkSettings["send"]>;
 
 /**
- * Runs a step's outside effects, and records each in its own commit as it ends. One that is not idempotent is also
+ * Runs a step's outside effects, and records each as it ends. One that is not idempotent is also
  * recorded before it begins, so that a takeover can tell that it is in doubt.
  */
 export class Sends {
@@ -23,6 +23,8 @@ export class Sends {
   readonly #keyPrefix: string;
   /** This chunk's sends by key, recorded or under way. */
   #known = new Map<string, Promise<unknown>>();
+  readonly #waiting: { key: string; done: boolean; result: string | undefined }[] = [];
+  #lastCommit: Promise<unknown> = Promise.resolve();
 
   constructor(step: RunningStep, settings: SendSettings, keepResults: boolean) {
     this.#step = step;
@@ -83,15 +85,23 @@ export class Sends {
     return sending;
   }
 
+  /** Records that come while a commit is under way share the next one. */
   #record(key: string, done: boolean, result?: unknown): Promise<unknown> {
     const { run, fence } = this.#step;
-    return this.#execute(
-      ({ sql, s }) => sql`
-        insert into ${s}.tidemark_send as known (job_instance_id, step_name, key, done, result)
-        values (${run.execution.instanceId}, ${fence.name}, ${key}, ${done}, ${JSON.stringify(result) ?? null})
-        on conflict (job_instance_id, step_name, key) do update set done = excluded.done, result = excluded.result
-        where not known.done`,
-    );
+    if (this.#waiting.push({ key, done, result: JSON.stringify(result) }) > 1) return this.#lastCommit;
+    const commit = (): Promise<unknown> => {
+      const records = JSON.stringify(this.#waiting.splice(0));
+      return this.#execute(
+        ({ sql, s }) => sql`
+          insert into ${s}.tidemark_send as known (job_instance_id, step_name, key, done, result)
+          select ${run.execution.instanceId}, ${fence.name}, key, done, result
+          from json_to_recordset(${records}::text::json) as send(key text, done boolean, result text)
+          on conflict (job_instance_id, step_name, key) do update set done = excluded.done, result = excluded.result
+          where not known.done`,
+      );
+    };
+    this.#lastCommit = this.#lastCommit.then(commit, commit);
+    return this.#lastCommit;
   }
 
   async #run(key: string, item: unknown): Promise<unknown> {

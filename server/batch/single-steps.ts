@@ -1,6 +1,6 @@
 // The steps that call one function: `step.transaction` and `step.run`.
 import type { StepContext } from "../../db/schema/batch.ts";
-import { transactionOn } from "../../db/transaction.ts";
+import { settleQueries, transactionOn } from "../../db/transaction.ts";
 import { linkSignals } from "../../lib/abort.ts";
 import { type Json, toStored } from "../../lib/json.ts";
 import type { Transaction } from "./contracts.ts";
@@ -9,11 +9,6 @@ import type { EffectContext } from "./step-api.ts";
 
 function withResult({ fence }: RunningStep, result: unknown): StepContext {
   return { ...fence.context, result: toStored(result, `Step "${fence.name}" has run, but its result`) as Json };
-}
-
-/** postgres.js sends a query only when it is awaited, so a returned list of queries would otherwise never run. */
-export function settleQueries(returned: unknown): Promise<unknown> {
-  return Array.isArray(returned) ? Promise.all(returned) : Promise.resolve(returned);
 }
 
 export function runTransaction(
