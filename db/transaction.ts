@@ -20,6 +20,7 @@ export function transactionOn(sql: TransactionSql, schema: string): Transaction 
 }
 
 /** postgres.js sends a query only when it is awaited, so a returned list of queries would otherwise never run. */
-export function settleQueries(returned: unknown): Promise<unknown> {
-  return Array.isArray(returned) ? Promise.all(returned) : Promise.resolve(returned);
+export async function settleQueries(returned: unknown): Promise<unknown> {
+  const value = await returned;
+  return Array.isArray(value) ? Promise.all(value) : value;
 }

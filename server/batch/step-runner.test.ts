@@ -126,7 +126,7 @@ test("step.transaction commits with the step's completion, or not at all", async
   await engine.run(job);
   await engine.run(
     jobOf(({ step }) =>
-      step.transaction("list", ({ sql }) => [2, 3].map((id) => sql`insert into booked values (${id})`)),
+      step.transaction("list", async ({ sql }) => [2, 3].map((id) => sql`insert into booked values (${id})`)),
     ),
   );
   expect((await engine.sql`select id from booked order by id`.values()).flat()).toEqual([1, 2, 3]);
