@@ -4,7 +4,7 @@ import { isConnectionError } from "../../db/connection.ts";
 import { TRANSACTION_ENDED } from "../../db/fence.ts";
 import { throughOutage } from "../../db/outage.ts";
 import type { Store } from "../../db/store.ts";
-import { transactionOn } from "../../db/transaction.ts";
+import { settleQueries, transactionOn } from "../../db/transaction.ts";
 import { untilAborted } from "../../lib/abort.ts";
 import { codeOf, TidemarkError } from "../../lib/errors.ts";
 import { retryDelayMs } from "../../lib/retry.ts";
@@ -24,12 +24,6 @@ const FINAL_CODES = new Set<string | undefined>(["INVALID_DATA", TRANSACTION_END
 
 /** What a task threw, which counts against its retries even if it looks like a fault of the database. */
 class TaskFailure extends Error {}
-
-/** A returned list is awaited too: postgres.js sends a query only then, and a rejection in it would end the process. */
-async function settled(returned: unknown): Promise<void> {
-  const value = await returned;
-  if (Array.isArray(value)) await Promise.all(value);
-}
 
 /** One attempt at one fire. */
 export class TaskRun {
@@ -66,7 +60,7 @@ export class TaskRun {
       if (task.transaction) return await this.#transact(context);
       this.#controller?.signal.throwIfAborted();
       this.#start();
-      const running = settled(task.run?.(context));
+      const running = Promise.resolve(task.run?.(context)).then(settleQueries);
       await (task.timeoutMs === undefined ? running : this.#withinTimeout(running, task.timeoutMs));
       return this.#success();
     } catch (error) {
@@ -89,8 +83,8 @@ export class TaskRun {
     const signal = this.#signal();
     await untilAborted(signal, running).catch(async (error: unknown) => {
       if (!signal.aborted) throw error;
-      const gaveUp = sleep(Math.min(timeoutMs, UNWIND_MS), undefined, { ref: false }).then(() => true);
-      this.#leftRunning = (await Promise.race([running, gaveUp])) === true;
+      const gaveUp = sleep(Math.min(timeoutMs, UNWIND_MS), true, { ref: false });
+      this.#leftRunning = await Promise.race([running.then(() => false), gaveUp]);
       if (this.#leftRunning) throw error;
     });
   }
@@ -112,7 +106,7 @@ export class TaskRun {
     this.#start();
     try {
       const transaction = Object.getOwnPropertyDescriptors(transactionOn(sql, schema));
-      await settled(this.task.transaction?.(Object.defineProperties(context, transaction) as never));
+      await settleQueries(await this.task.transaction?.(Object.defineProperties(context, transaction) as never));
     } catch (cause) {
       // This fails if it is our own connection that was lost.
       if (isConnectionError(cause)) await sql`select`;

@@ -362,7 +362,7 @@ test("a task's log names its fire and hides a driver's row data, and each end is
 
 test("a run that returns a list of promises ends when they have, and fails if one does", async () => {
   const cluster = await newCluster();
-  const task = defineTask({ name: "list", run: () => [1, 2].map(() => Promise.reject(new Error("down"))) });
+  const task = defineTask({ name: "list", run: async () => [1, 2].map(() => Promise.reject(new Error("down"))) });
   await cluster.start({ tasks: [task] });
   await schedule(cluster.database, task, now);
   await eventually(() => cluster.count("tidemark_fire")).toBe(1);
@@ -387,4 +387,13 @@ test("a fire whose claim commits after a shutdown's grace period is handed over 
   expect(attempts).toEqual([]);
   await cluster.start({ tasks: [task] });
   await eventually(() => cluster.outcomes()).toEqual(["retried", "succeeded"]);
+});
+
+test("an error whose message is not text fails its fire, and not the node", async () => {
+  const cluster = await newCluster();
+  const run = () => Promise.reject(Object.assign(new Error(), { message: ["from a response"] }));
+  const task = defineTask({ name: "odd", run });
+  await cluster.start({ tasks: [task] });
+  await schedule(cluster.database, task, now);
+  await eventually(() => cluster.outcomes()).toEqual(["failed"]);
 });
