@@ -11,6 +11,12 @@ const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 
 export const PASSWORD = "correct horse battery";
 
+/** A worker that fails while an engine starts never closes it. */
+const started = new Set();
+process.once("exit", () => {
+  for (const child of started) child.kill("SIGKILL");
+});
+
 /** The built package, started as a user starts it, on a database of its own. */
 async function startEngine({ config = "tidemark.config.ts", serverUrl = process.env.TIDEMARK_TEST_DATABASE_URL }) {
   const server = postgres(serverUrl, { max: 1, onnotice: () => {} });
@@ -39,6 +45,7 @@ async function startEngine({ config = "tidemark.config.ts", serverUrl = process.
       kill: () => child.kill("SIGKILL") && exited,
     };
     children.push(handle);
+    started.add(child);
     return handle;
   }
 
