@@ -1,10 +1,16 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect } from "vitest";
 import { blocksOf } from "./blocks.ts";
 
+function patched(text, diff) {
+  const before = diff.replace(/^\+.*\n/gm, "").replace(/^./gm, "");
+  expect(text).toContain(before);
+  return text.replace(before, () => diff.replace(/^-.*\n/gm, "").replace(/^./gm, ""));
+}
+
 /**
- * Does what docs/tutorial.md says, in order: saves each titled block, and runs each `npx` command with `programs`.
+ * Does what docs/tutorial.md says, in order: saves or applies each titled block, and runs each `npx` command with `programs`.
  * A command's comment is what is expected of it.
  */
 export async function followTutorial(cwd, programs) {
@@ -12,7 +18,10 @@ export async function followTutorial(cwd, programs) {
   for (const { language, title, code } of blocksOf("docs/tutorial.md")) {
     if (title) {
       mkdirSync(dirname(join(cwd, title)), { recursive: true });
-      writeFileSync(join(cwd, title), code);
+      writeFileSync(
+        join(cwd, title),
+        language === "diff" ? patched(readFileSync(join(cwd, title), "utf8"), code) : code,
+      );
     }
     // The caller provides the packages.
     const lines = language === "sh" ? code.split("\n").filter((line) => line && !line.startsWith("npm install")) : [];
