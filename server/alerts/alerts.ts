@@ -6,6 +6,8 @@ import { storeOn } from "../../db/store.ts";
 import type { Logger } from "../../lib/logger.ts";
 import { toStoredError } from "../../lib/stored-error.ts";
 import type { Config } from "../config.ts";
+import { ownSource } from "../insight/own-source.ts";
+import { Sources } from "../insight/sources.ts";
 import { deliver } from "./delivery.ts";
 import { purgeIncidents, reviewIncidents } from "./incidents.ts";
 
@@ -16,22 +18,30 @@ export interface Alerts {
 
 const PURGE_INTERVAL_MS = 3_600_000;
 const QUERY_TIMEOUT_SECONDS = 10;
+/** A review may scan an attached database's tables, so it rests this many times as long as it took. */
+const REST_PER_COST = 20;
+const MAX_REST_MS = 60_000;
 
-/** Watches for incidents and delivers their alerts, on a connection of its own. Without channels it does nothing. */
+/** Watches for incidents and delivers their alerts, on connections of its own. Without channels it does nothing. */
 export function startAlerts({
   database,
   config,
   logger,
+  attachedOnly = false,
 }: {
   database: Database;
   config: Config;
   logger: Logger;
+  attachedOnly?: boolean;
 }): Alerts {
   const channels = Object.entries(config.alerts);
   if (channels.length === 0) return { stop: async () => {} };
   const { url, schema, prepare } = database.settings;
   const { alertIntervalMs } = config.monitoring;
-  const store = storeOn(createPool(url, { max: 1, prepare, query_timeout: QUERY_TIMEOUT_SECONDS }), schema);
+  // A review holds a connection while it reads its source, which may hang.
+  const max = 1 + Object.keys(config.sources).length;
+  const store = storeOn(createPool(url, { max, prepare, query_timeout: QUERY_TIMEOUT_SECONDS }), schema);
+  const sources = new Sources(attachedOnly ? undefined : ownSource(store), config);
   const stopping = new AbortController();
   const { signal } = stopping;
   setMaxListeners(0, signal);
@@ -45,11 +55,21 @@ export function startAlerts({
     }
   }
 
+  async function reviewDatabase(name: string): Promise<void> {
+    const started = performance.now();
+    try {
+      for (const about of await sources.open(name)) await reviewIncidents(store, about);
+    } finally {
+      const restMs = Object.hasOwn(config.sources, name) ? (performance.now() - started) * REST_PER_COST : 0;
+      await sleep(Math.min(restMs, MAX_REST_MS), undefined, { signal }).catch(() => {});
+    }
+  }
+
   const courier = { store, logger, retryMs: alertIntervalMs, signal };
   // Each channel has its own loop, so that one that hangs delays no other.
   const loops = Promise.all([
-    repeat(alertIntervalMs, () => reviewIncidents(store, config)),
-    repeat(PURGE_INTERVAL_MS, () => purgeIncidents(store)),
+    ...sources.names.map((name) => repeat(alertIntervalMs, () => reviewDatabase(name))),
+    repeat(PURGE_INTERVAL_MS, () => purgeIncidents(store, attachedOnly ? config.retention.alertsMs : undefined)),
     ...channels.map(([name, channel]) =>
       repeat(Math.min(alertIntervalMs, 1000), () => deliver(courier, name, channel)),
     ),
@@ -59,7 +79,7 @@ export function startAlerts({
       stopping.abort();
       // The wait is for the note that an alert was delivered. It is bounded, since the database may be gone.
       await Promise.race([loops, sleep(1000, undefined, { ref: false })]);
-      await store.sql.end({ timeout: 0 });
+      await Promise.all([store.sql.end({ timeout: 0 }), sources.close()]);
     },
   };
 }

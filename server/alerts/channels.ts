@@ -1,5 +1,5 @@
 import { TidemarkError } from "../../lib/errors.ts";
-import type { Alert, AlertChannel, AlertKind } from "../insight/config.ts";
+import { type Alert, type AlertChannel, type AlertKind, OWN_SOURCE } from "../insight/config.ts";
 
 const HEADLINES: Record<AlertKind, string> = {
   failed: "Failed",
@@ -11,8 +11,8 @@ const HEADLINES: Record<AlertKind, string> = {
 };
 
 /** Slack reads `<…>` as a link or a mention, even with its formatting switched off. */
-function slackMessage({ kind, title, summary, next, nodeId, environment, url }: Alert): object {
-  const headline = `${environment ? `[${environment}] ` : ""}${HEADLINES[kind]}: ${title}${nodeId ? ` (node ${nodeId})` : ""}`;
+function slackMessage({ kind, title, summary, next, source, nodeId, environment, url }: Alert): object {
+  const headline = `${environment ? `[${environment}] ` : ""}${HEADLINES[kind]}: ${title}${source === OWN_SOURCE ? "" : ` in ${source}`}${nodeId ? ` (node ${nodeId})` : ""}`;
   const text = [headline, summary, next, url].filter(Boolean).join("\n");
   return { text: text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;"), mrkdwn: false };
 }

@@ -4,7 +4,7 @@ import type { Alert, AlertKind } from "../insight/config.ts";
 import { instanceName, summarizeExecutions } from "../insight/execution-summary.ts";
 import type { Situation } from "../insight/problems.ts";
 import { targetOfRef, triggerTitle } from "../insight/refs.ts";
-import type { Reader } from "../insight/source.ts";
+import { type Reader, wallTime } from "../insight/source.ts";
 import type { Diagnosis } from "../insight/views/common.ts";
 import type { Fire } from "../insight/views/scheduler.ts";
 import type { Problem } from "../insight/views/system.ts";
@@ -81,7 +81,7 @@ export async function failures(reader: Reader, unseen: (keys: string[]) => Promi
       where n.job_instance_id = e.job_instance_id and n.job_execution_id > e.job_execution_id
       order by job_execution_id limit 1) as resumed_as
     from (select * from ${t.executions} e where status = 'FAILED' order by job_execution_id desc limit ${FAILURES_SEARCHED}) e
-    where end_time > (now() at time zone 'utc') - interval '1 day' and not exists (
+    where end_time > ${wallTime(reader.source, reader.source.sql`now()`)} - interval '1 day' and not exists (
       select from ${t.executionDetails} d where d.job_execution_id = e.job_execution_id and wait_reason is not null)
     order by 1`;
   const keyOf = (id: number): string => `execution:${id}`;

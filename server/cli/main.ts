@@ -10,6 +10,7 @@ import { LOG_LEVELS } from "./options.ts";
 const COMMANDS: Record<string, () => Promise<{ register(program: Command): void }>> = {
   init: () => import("./commands/init.ts"),
   start: () => import("./commands/start.ts"),
+  attach: () => import("./commands/attach.ts"),
   run: () => import("./commands/run.ts"),
   executions: () => import("./commands/executions.ts"),
   jobs: () => import("./commands/jobs.ts"),

@@ -8,6 +8,7 @@ import type { Logger } from "../../lib/logger.ts";
 import type { Config } from "../config.ts";
 import { Metrics } from "../insight/metrics.ts";
 import { ownSource } from "../insight/own-source.ts";
+import { Sources } from "../insight/sources.ts";
 import { createLoginLink } from "../operations/sessions.ts";
 import { createAuthenticator } from "./auth.ts";
 import { errorResponse } from "./errors.ts";
@@ -26,6 +27,8 @@ export interface ApiOptions {
   isReady: () => boolean;
   /** The pages are Next's development build. */
   dev?: boolean;
+  /** Leaves Tidemark's own jobs and triggers out. Logins and the audit log are still in its database. */
+  attachedOnly?: boolean;
   /** An admin's bearer token. The default is TIDEMARK_TOKEN. */
   adminToken?: string | undefined;
 }
@@ -64,9 +67,10 @@ export function createApi(options: ApiOptions): Api {
   const authenticate = createAuthenticator(reads, config, adminToken);
   const guard = createGuard(config.console, host);
   const url = consoleUrl(config.console, host, port);
-  const metrics = new Metrics({ source: ownSource(reads), config }, logger);
+  const sources = new Sources(options.attachedOnly ? undefined : ownSource(reads), config);
+  const metrics = new Metrics(sources, logger);
   const probes = new SharedResults<unknown>();
-  const app = createRouter({ database, reads, config, logger, authenticate });
+  const app = createRouter({ database, reads, sources, config, logger, authenticate });
 
   app.get("/healthz", (http) => http.json({ status: "ok" }));
   app.get("/readyz", async (http) => {
@@ -107,7 +111,7 @@ export function createApi(options: ApiOptions): Api {
     loginLink: () => createLoginLink(database, url),
     async close(): Promise<void> {
       metrics.close();
-      await reads.sql.end({ timeout: 0 });
+      await Promise.all([reads.sql.end({ timeout: 0 }), sources.close()]);
     },
   };
 }

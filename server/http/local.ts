@@ -1,4 +1,6 @@
 import type { Logger } from "../../lib/logger.ts";
+import { ownSource } from "../insight/own-source.ts";
+import { Sources } from "../insight/sources.ts";
 import type { OperationContext } from "../operations/perform.ts";
 import type { Caller } from "./auth.ts";
 import { API_ROOT } from "./endpoints/index.ts";
@@ -12,10 +14,12 @@ export async function callApi(
   body?: unknown,
 ): Promise<Response> {
   const authenticate = async (): Promise<Caller> => ({ actor, via: "token" });
-  const router = createRouter({ database, reads: database, config, logger, authenticate });
-  return router.request(path.startsWith(API_ROOT) ? path : `${API_ROOT}/${path.replace(/^\//, "")}`, {
+  const sources = new Sources(ownSource(database), config);
+  const router = createRouter({ database, reads: database, sources, config, logger, authenticate });
+  const response = router.request(path.startsWith(API_ROOT) ? path : `${API_ROOT}/${path.replace(/^\//, "")}`, {
     method: method.toUpperCase(),
     headers: { "content-type": "application/json" },
     body: typeof body === "string" ? body : JSON.stringify(body),
   });
+  return Promise.resolve(response).finally(() => sources.close());
 }

@@ -7,14 +7,19 @@ import type { Logger } from "../../lib/logger.ts";
 import { toStoredError } from "../../lib/stored-error.ts";
 import type { Config } from "../config.ts";
 import { ownSource } from "../insight/own-source.ts";
+import { prefixOf } from "../insight/refs.ts";
 import { databaseTime, type Source } from "../insight/source.ts";
-import { type Actor, hasRole, type Role } from "../operations/perform.ts";
-import type { Authenticate } from "./auth.ts";
+import type { Sources } from "../insight/sources.ts";
+import type { Refusal } from "../insight/views/common.ts";
+import { type Actor, hasRole } from "../operations/perform.ts";
+import type { Authenticate, Caller } from "./auth.ts";
+import { accessEndpoints } from "./endpoints/access.ts";
 import type { Endpoint } from "./endpoints/endpoint.ts";
 import { API_ROOT, endpoints } from "./endpoints/index.ts";
 import { errorResponse } from "./errors.ts";
 import { apiHeaders } from "./guard.ts";
 import { accessHandlers } from "./handlers/access.ts";
+import { attachedHandlers } from "./handlers/attached.ts";
 import { batchHandlers } from "./handlers/batch.ts";
 import type { Handlers } from "./handlers/handler.ts";
 import { schedulerHandlers } from "./handlers/scheduler.ts";
@@ -25,6 +30,7 @@ import { SharedResults } from "./shared-results.ts";
 export interface RouterOptions {
   database: Database;
   reads: Store;
+  sources: Sources;
   config: Config;
   logger: Logger;
   authenticate: Authenticate;
@@ -42,22 +48,24 @@ type AnyHandler = (call: object, request: object) => unknown;
 
 const VERBS: Record<string, string> = { GET: "read", POST: "create", PUT: "update", DELETE: "delete" };
 
+/** The routes that are about Tidemark itself, whichever source the console shows. */
+const SOURCELESS = new Set([
+  ...Object.keys(accessEndpoints),
+  "GET /sources",
+  "GET /settings",
+  "GET /purge",
+  "POST /purge",
+]);
+
 /** Named as the operation would have named it: `POST /executions/88/stop` is `execution.stop` on `execution:88`. */
-async function refuseRole(database: Database, http: Context, route: string, actor: Actor, role: Role): Promise<never> {
+function actionOf(http: Context, route: string): { action: `${string}.${string}`; target: string } {
   const [method = "", collection = "", ...rest] = route.split(/ ?\//);
   const entity = collection.replace(/s$/, "");
-  const action = `${entity}.${rest.find((part) => !part.startsWith("{")) ?? VERBS[method]}` as const;
   const ids = rest.flatMap((part) => (part.startsWith("{") ? (http.req.param(part.slice(1, -1)) ?? []) : []));
-  const refusal = {
-    code: "FORBIDDEN",
-    message: `This needs the ${role} role, and ${actor.name} has the ${actor.role} role.`,
-  } as const;
-  // Only attempts to act are audited: a page that polls for something out of reach would flood the log.
-  if (method !== "GET") {
-    const target = `${entity}:${ids.join("/").slice(0, 500) || "*"}`;
-    await recordAudit(database, { actor: actor.name, action, target, outcome: "refused", result: refusal });
-  }
-  throw new TidemarkError("forbidden", refusal.code, refusal.message);
+  return {
+    action: `${entity}.${rest.find((part) => !part.startsWith("{")) ?? VERBS[method]}`,
+    target: `${entity}:${ids.join("/").slice(0, 500) || "*"}`,
+  };
 }
 
 /** The first page is read before the answer begins, so that a missing object is still a 404. */
@@ -81,31 +89,70 @@ async function csvResponse(http: Context, pages: AsyncGenerator<string>, logger:
   });
 }
 
-function findSource(own: Source, query: unknown): Source {
-  const name = (query as { source?: string } | undefined)?.source ?? own.name;
-  if (name === own.name) return own;
-  throw new TidemarkError("not-found", "UNKNOWN_SOURCE", `There is no source "${name}". The sources are: ${own.name}.`);
-}
-
 /** Every route of the endpoint table, behind one sequence: login, role, validation, handler. */
-export function createRouter({ database, reads, config, logger, authenticate }: RouterOptions): Hono {
+export function createRouter({ database, reads, sources, config, logger, authenticate }: RouterOptions): Hono {
   const app = new Hono();
   const own = ownSource(reads);
   const shared = new SharedResults<string>();
   const headers = apiHeaders(config.console);
 
-  async function serve(http: Context, route: string, endpoint: Endpoint, handler: AnyHandler): Promise<Response> {
+  /** Only attempts to act are audited: a page that polls for something out of reach would flood the log. */
+  async function refuse(
+    http: Context,
+    route: string,
+    actor: Actor,
+    source: string,
+    error: TidemarkError,
+  ): Promise<never> {
+    if (!route.startsWith("GET")) {
+      const { action, target } = actionOf(http, route);
+      const result = { code: error.code, message: error.message };
+      await recordAudit(database, {
+        actor: actor.name,
+        action,
+        target: prefixOf(source) + target,
+        outcome: "refused",
+        result,
+      });
+    }
+    throw error;
+  }
+
+  /** On an attached source, a route that is not a plain read must never reach the handler for Tidemark's own jobs. */
+  function handlerOn(source: Source, route: string, endpoint: Endpoint): AnyHandler | undefined {
+    const isRead = route.startsWith("GET") && endpoint.query?.shape.source !== undefined;
+    const table: Record<string, unknown> = !source.attached || isRead ? handlers : attachedHandlers;
+    return table[route] as AnyHandler | undefined;
+  }
+
+  async function serve(http: Context, route: string, endpoint: Endpoint): Promise<Response> {
     const caller = endpoint.role === "anyone" ? undefined : await authenticate(http);
+    const name = SOURCELESS.has(route) ? undefined : (http.req.query("source") ?? sources.names[0]);
     if (caller && endpoint.role !== "anyone" && !hasRole(caller.actor, endpoint.role)) {
-      await refuseRole(database, http, route, caller.actor, endpoint.role);
+      const { actor } = caller;
+      const message = `This needs the ${endpoint.role} role, and ${actor.name} has the ${actor.role} role.`;
+      await refuse(http, route, actor, name ?? own.name, new TidemarkError("forbidden", "FORBIDDEN", message));
     }
     const request = await readRequest(http, endpoint);
-    const call = { ...caller, database, reads, config, http, source: findSource(own, http.req.query()) };
+    const opened = name === undefined ? { source: own, config } : await sources.find(name);
+    const { source } = opened;
+    const call = { ...caller, ...opened, database, reads, sources, http };
+    const handler = handlerOn(source, route, endpoint);
+    if (!handler) {
+      const { code, message } = source.refuses(route) as Refusal;
+      return refuse(
+        http,
+        route,
+        (caller as Caller).actor,
+        source.name,
+        new TidemarkError("refused", code as Uppercase<string>, message),
+      );
+    }
     if (endpoint.response === "csv") return csvResponse(http, handler(call, request) as AsyncGenerator<string>, logger);
     // The time is read last, so that nothing in the answer is in its future.
     const answer = async (): Promise<string> =>
       JSON.stringify({ ...((await handler(call, request)) as object), now: await databaseTime(call.source) });
-    const key = `${caller?.actor.role} ${route} ${JSON.stringify([request.params, request.query])}`;
+    const key = `${caller?.actor.role} ${source.name} ${route} ${JSON.stringify([request.params, request.query])}`;
     const json = await (endpoint.shared ? shared.get(key, answer) : answer());
     if (!route.startsWith("GET") && !route.endsWith("preview")) shared.clear();
     return http.body(json, 200, { "content-type": "application/json" });
@@ -123,8 +170,7 @@ export function createRouter({ database, reads, config, logger, authenticate }: 
 
   for (const [route, endpoint] of Object.entries(endpoints)) {
     const [method = "", path = ""] = route.split(" ");
-    const handler = handlers[route as keyof typeof endpoints] as AnyHandler;
-    app.on(method, API_ROOT + path.replace(/\{(\w+)\}/g, ":$1"), (http) => serve(http, route, endpoint, handler));
+    app.on(method, API_ROOT + path.replace(/\{(\w+)\}/g, ":$1"), (http) => serve(http, route, endpoint));
   }
 
   let document: object | undefined;

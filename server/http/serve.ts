@@ -17,6 +17,7 @@ export interface ServeOptions {
   port: number;
   /** The prebuilt pages, pages compiled on demand with hot reload, or only the API. */
   pages: "built" | "dev" | "none";
+  attachedOnly?: boolean;
   isReady(): boolean;
 }
 

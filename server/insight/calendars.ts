@@ -28,6 +28,11 @@ function describeRule(rule: CalendarRule): string {
   }
 }
 
+function describeCalendar(calendar: Calendar | undefined): string {
+  if (!calendar) return "This calendar cannot be read here: it is damaged, or of the application's own class";
+  return `Excludes ${calendar.map((rule) => describeRule(rule) + (rule.zone ? ` (${rule.zone})` : "")).join("; ") || "nothing"}`;
+}
+
 /** By the clock on the wall, in whatever zone the calendar is read. */
 function excludedDays(calendar: Calendar, year: number): string[] {
   const wall = calendar.map((rule) => ({ ...rule, zone: undefined }));
@@ -56,8 +61,8 @@ export async function listCalendars(
   const year = request.year ?? new Date(now).getUTCFullYear();
   const items = Array.from(calendars, ([name, calendar]) => ({
     name,
-    words: `Excludes ${calendar.map((rule) => describeRule(rule) + (rule.zone ? ` (${rule.zone})` : "")).join("; ") || "nothing"}`,
-    excludedDays: excludedDays(calendar, year),
+    words: describeCalendar(calendar),
+    excludedDays: excludedDays(calendar ?? [], year),
     triggers: triggers.flatMap((row) => (row.calendarName === name ? { group: row.group, name: row.name } : [])),
   }));
   return { year, items };

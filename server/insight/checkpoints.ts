@@ -3,7 +3,7 @@ import { sendsInDoubt } from "./execution-detail.ts";
 import { loadExecution } from "./execution-facts.ts";
 import { stateRefusal } from "./execution-summary.ts";
 import { committedIn, progressOf, type StepHistory } from "./progress.ts";
-import type { Reader } from "./source.ts";
+import type { Reader, Source } from "./source.ts";
 import { hasItems, type StepRow } from "./step-facts.ts";
 import type { Checkpoint, RestartPreview } from "./views/batch.ts";
 import { counted } from "./words.ts";
@@ -15,7 +15,7 @@ function isSettled({ status }: StepRow): boolean {
   return status === "COMPLETED" || status === "ABANDONED";
 }
 
-function sentenceOf(history: StepHistory): string {
+function sentenceOf(history: StepHistory, { attached }: Source): string {
   const { row } = history;
   if (isSettled(row)) return row.rerun ? "A restart runs this step again." : "A restart passes over this step.";
   if (!hasItems(row)) return "A restart runs this step from its beginning.";
@@ -25,30 +25,45 @@ function sentenceOf(history: StepHistory): string {
   }
   const committed = committedIn(history);
   if (committed === 0) return "Nothing is committed yet, so a restart begins at the first item.";
+  if (attached && !row.context.position)
+    return "Where a restart continues is up to the step's reader and this context.";
   return `A restart continues after ${row.context.position ?? counted(committed, "item")}.`;
 }
 
+/** The job's own context stands under this id, which no step has. */
+const JOB_CONTEXT = -1;
+
 export async function listCheckpoints(reader: Reader, id: number): Promise<Checkpoint[]> {
   const { source } = reader;
-  const { steps } = await loadExecution(reader, id);
+  const t = source.tables;
+  const { steps, mask } = await loadExecution(reader, id);
   const stored = await source.read<{ id: number; text: string | null; size: number }>`
     select id, size, case when sum(size) over (order by size, id) <= ${MAX_CONTEXTS} then text end as text
-    from (select step_execution_id as id, coalesce(serialized_context, short_context) as text
-        from ${source.tables.stepContexts} c where step_execution_id = any(${steps.map(({ row }) => row.id)}::bigint[])) c,
+    from (
+      select step_execution_id as id, coalesce(serialized_context, short_context) as text
+      from ${t.stepContexts} c where step_execution_id = any(${steps.map(({ row }) => row.id)}::bigint[])
+      union all select ${JOB_CONTEXT}::bigint, coalesce(serialized_context, short_context)
+      from ${t.jobContexts} c where job_execution_id = ${id}) c,
       octet_length(text) size`;
   const byStep = new Map(stored.map((context) => [context.id, context]));
-  return steps.map((history) => {
-    const { text, size = 0 } = byStep.get(history.row.id) ?? {};
+  function checkpoint(stepId: number, step: string, sentence: string): Checkpoint {
+    const { text, size = 0 } = byStep.get(stepId) ?? {};
     const decoded = text ? source.decodeContext(text) : undefined;
     return {
-      stepId: history.row.id,
-      step: history.row.name,
-      sentence: sentenceOf(history),
-      context: decoded?.ok ? decoded.value : null,
+      stepId,
+      step,
+      sentence: decoded?.ok === false ? `${sentence} ${decoded.reason}` : sentence,
+      context: decoded?.ok ? mask(decoded.value) : null,
       format: decoded?.format ?? (size > 0 ? "too long to show" : "none"),
       sizeBytes: size,
     };
-  });
+  }
+  return [
+    ...steps.map((history) => checkpoint(history.row.id, history.row.name, sentenceOf(history, source))),
+    ...(byStep.has(JOB_CONTEXT)
+      ? [checkpoint(JOB_CONTEXT, "(job)", "A restart begins with a copy of the job's context.")]
+      : []),
+  ];
 }
 
 export async function previewRestart(reader: Reader, id: number): Promise<RestartPreview> {
@@ -63,7 +78,7 @@ export async function previewRestart(reader: Reader, id: number): Promise<Restar
     resumes: open.map((history) => {
       const progress = progressOf(history, facts.now, reader.config.monitoring.stallAfterMs);
       const { committed = null, remaining = null } = progress ?? {};
-      return { step: history.row.name, sentence: sentenceOf(history), committed, remaining };
+      return { step: history.row.name, sentence: sentenceOf(history, reader.source), committed, remaining };
     }),
     mayRepeat: [
       ...open.flatMap(({ row }) => (row.repeatable === false ? `Step "${row.name}", which is not idempotent.` : [])),

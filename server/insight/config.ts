@@ -1,6 +1,8 @@
 // Every importer of the package loads this file, so it imports nothing heavy.
+
 import { z } from "zod";
 import { callback, durationMs } from "../../lib/options.ts";
+import { zoneOption } from "../scheduler/timing-options.ts";
 import type { Ref } from "./views/common.ts";
 
 export const ALERT_KINDS = ["failed", "stalled", "waiting", "slot", "no-success", "recovered"] as const;
@@ -17,6 +19,8 @@ export type Alert = {
   /** What to do about it. */
   next: string | null;
   subject: Ref;
+  /** The source that the subject is in: `tidemark`, or an attached one. */
+  source: string;
   nodeId: string | null;
   environment: string | null;
   /** The subject's page, if `console.publicUrl` is set. */
@@ -70,12 +74,51 @@ const alertChannel = z
 
 export type AlertChannel = z.output<typeof alertChannel>;
 
+export const OWN_SOURCE = "tidemark";
+
+const tablePrefix = z.string().regex(/^([\w$]{1,63}\.)?[\w$]{0,40}$/, "expected a prefix such as BATCH_ or app.BATCH_");
+
+const sourceSettings = z.strictObject({
+  url: z
+    .string()
+    .regex(
+      /^postgres(ql)?:\/\/[^/?#]*(\/[^@?#]*)?(\?[^#]*)?$/,
+      "expected a URL such as postgres://user:password@host/database, with any / ? or # in the password percent-encoded",
+    ),
+  /** The JVM's default zone, in which Spring Batch writes its times. PostgreSQL reads `CET` or `+01:00` otherwise than Java. */
+  zone: zoneOption.regex(/^UTC$|\//, 'expected "UTC" or a name such as "Europe/Berlin"').optional(),
+  /** Allows stop, recover, abandon, pause, resume and fire now. */
+  operate: z.boolean().default(false),
+  /** Needed only where the database has several sets of tables. */
+  schema: z.string().min(1).max(63).optional(),
+  batchPrefix: tablePrefix.optional(),
+  quartzPrefix: tablePrefix.optional(),
+  /** Shows only the Quartz scheduler of this name. */
+  scheduler: z.string().min(1).max(120).optional(),
+  statementTimeoutMs: z.int().min(1).max(600_000).default(10_000),
+  /** The URL leads to PgBouncer, which takes no session settings. */
+  pooler: z.boolean().default(false),
+  /** As in `monitoring`, for this source's jobs. */
+  stallAfterMs: durationMs.optional(),
+  successWithinMs: monitoringSettings.shape.successWithinMs,
+});
+
+export type SourceSettings = z.output<typeof sourceSettings>;
+
+const sources = z
+  .record(z.string(), sourceSettings)
+  .refine((all) => Object.keys(all).every((name) => /^[\w-]{1,50}$/.test(name) && name !== OWN_SOURCE), {
+    error: `a source's name has up to 50 letters, digits, - and _, and is not "${OWN_SOURCE}"`,
+  });
+
 /** The console's and the alerts' options in `defineConfig`, as a user writes them. */
 export interface ConsoleOptions {
   console?: z.input<typeof consoleSettings>;
   monitoring?: z.input<typeof monitoringSettings>;
   /** Channels by name. */
   alerts?: Record<string, z.input<typeof alertChannel>>;
+  /** Java systems to show beside Tidemark's own jobs, by name. */
+  sources?: Record<string, z.input<typeof sourceSettings>>;
 }
 
 /** Their checks, spread into the config's strict object. */
@@ -83,4 +126,5 @@ export const consoleOptions = {
   console: consoleSettings.prefault({}),
   monitoring: monitoringSettings.prefault({}),
   alerts: z.record(z.string().regex(/^[\w-]{1,50}$/), alertChannel).default({}),
+  sources: sources.default({}),
 };

@@ -1,5 +1,6 @@
 import type { WaitReason } from "../../db/schema/batch.ts";
 import type { StoredError } from "../../lib/stored-error.ts";
+import { goneQuiet } from "./diagnose-attached.ts";
 import { type Case, runningRules } from "./diagnose-running.ts";
 import { diagnoseBy, type Finding } from "./diagnosis.ts";
 import { type ExecutionRow, labelOf } from "./execution-facts.ts";
@@ -102,19 +103,23 @@ function noFile({ status, steps, endedAt }: Case): Finding | undefined {
   return { ...finding, tone: "bad", summary, next, action: "restart" };
 }
 
-function failed({ status, steps, exitMessage, error, endedAt, policy }: Case): Finding | undefined {
+function failed({ status, steps, exitMessage, error, endedAt, policy, attached }: Case): Finding | undefined {
   if (status !== "FAILED") return undefined;
   const step = steps.find(({ row }) => row.status === "FAILED");
   const cause = (step?.row.error ?? error)?.message ?? step?.row.exitMessage ?? exitMessage ?? "no error was recorded";
   const restartable = policy?.restartable !== false;
   const kept =
     step && committedIn(step) > 0 ? ` It goes on after ${counted(committedIn(step), "committed item")}.` : "";
-  return {
+  const finding = {
     code: "failed",
     tone: "bad",
     summary: `${step ? `Step "${step.row.name}" failed` : "The job failed"}: ${firstLine(cause)}`,
     since: endedAt,
     evidence: checkpointEvidence(step),
+  } as const;
+  if (attached) return { ...finding, next: "Fix the cause, then restart it from the Java application." };
+  return {
+    ...finding,
     next: restartable
       ? `Fix the cause, then restart.${kept}`
       : "The job is not restartable. Check what it committed, then abandon it.",
@@ -139,7 +144,7 @@ function noOutput(facts: Case): Finding | undefined {
   };
 }
 
-function withSkips({ status, steps, endedAt, id }: Case): Finding | undefined {
+function withSkips({ status, steps, endedAt, id, attached }: Case): Finding | undefined {
   const skipped = sum(steps, skippedIn);
   if (status !== "COMPLETED" || skipped === 0) return undefined;
   return {
@@ -147,8 +152,10 @@ function withSkips({ status, steps, endedAt, id }: Case): Finding | undefined {
     tone: "info",
     summary: `Completed, with ${counted(skipped, "item")} skipped.`,
     since: endedAt,
-    next: "Look at the skipped items.",
-    link: { kind: "execution", id, tab: "skips" },
+    next: attached
+      ? "Spring Batch keeps no skipped items. Look in the application's log."
+      : "Look at the skipped items.",
+    link: attached ? null : { kind: "execution", id, tab: "skips" },
   };
 }
 
@@ -185,5 +192,6 @@ const rules = [unknownOutcome, waitingForOperator, keyConflict, noFile, failed, 
 /** Only an instance's latest attempt has one: what became of an earlier one is the next attempt. */
 export function diagnoseExecution(facts: ExecutionCase): Diagnosis | null {
   if (facts.id !== facts.latestId) return null;
+  if (facts.attached) return diagnoseBy(isRunning(facts) ? [goneQuiet] : [unknownOutcome, failed, withSkips], facts);
   return diagnoseBy(isRunning(facts) ? [...runningRules, ...rules] : rules, facts);
 }

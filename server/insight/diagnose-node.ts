@@ -21,8 +21,14 @@ export function nodeFinding(node: NodeFacts, cluster: readonly NodeFacts[]): Fin
     };
   }
   if (nodeState(node) !== "silent") return undefined;
-  const dueMs = DEAD_AFTER_BEATS[node.connected ? "connected" : "disconnected"] * node.beatIntervalMs - silentMs;
   const watched = cluster.some(isBeating);
+  // Only a Quartz check-in has no process.
+  if (node.pid === null) {
+    const summary = `Node ${node.id} has not checked in for ${roughly(silentMs)}. It has stopped, or is stuck.`;
+    const next = watched ? "Another node recovers its triggers by itself." : "Start the Java application.";
+    return { ...about, code: "node-silent", tone: "warn", summary, evidence, next };
+  }
+  const dueMs = DEAD_AFTER_BEATS[node.connected ? "connected" : "disconnected"] * node.beatIntervalMs - silentMs;
   const takeover = dueMs > 0 ? `takeover in ${roughly(dueMs)}` : "takeover is due";
   return {
     ...about,

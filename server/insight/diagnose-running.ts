@@ -10,6 +10,7 @@ import { hasItems, isRunning, type StepRow } from "./step-facts.ts";
 import { counted, msBetween, roughly } from "./words.ts";
 
 export interface Case extends ExecutionFacts {
+  attached: boolean;
   stallAfterMs: number;
   /** The job's cluster-wide limit. */
   concurrency: number | undefined;
@@ -167,11 +168,10 @@ function stalled(facts: Case): Finding | undefined {
   if (!row) return undefined;
   // Only a chunk step is expected to commit as it goes.
   const commits = hasItems(row);
-  const alive = facts.nodeId === null ? "Not committing" : "Alive but not committing";
   return {
     code: "stalled",
     tone: commits ? "warn" : "info",
-    summary: `${commits ? alive : "Still at work"}: ${whereabouts(row, now)}.`,
+    summary: `${commits ? "Alive but not committing" : "Still at work"}: ${whereabouts(row, now)}.`,
     since: quietSince(row),
     evidence: stepEvidence(row, facts),
     next: "Read its logs. A stop takes effect when the call returns.",

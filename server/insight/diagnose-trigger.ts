@@ -1,7 +1,9 @@
 // Why a trigger does not fire, or fires in vain. Pure rules, most basic cause first.
+
 import { SYSTEM_ACTOR } from "../../db/audit.ts";
 import { keyText } from "../../db/schema/scheduler-names.ts";
 import { type Position, slotAfter } from "../scheduler/time/timeline.ts";
+import { javaTriggerFinding } from "./diagnose-attached.ts";
 import { diagnoseBy, type Finding } from "./diagnosis.ts";
 import { latest } from "./lists.ts";
 import { liveWorkers, type NodeFacts } from "./node-facts.ts";
@@ -157,5 +159,6 @@ function lastFireBad({ fires: [last], group, name, retiredAt, lastError }: Trigg
 }
 
 export function diagnoseTrigger(facts: TriggerCase): Diagnosis | null {
+  if (facts.origin === "attached") return diagnoseBy([javaTriggerFinding], facts);
   return diagnoseBy([inError, paused, noNextFire, held, overdue, noSuccess, lastFireBad], facts);
 }

@@ -1,5 +1,11 @@
 import { hasRole } from "../operations/perform.ts";
-import { type ExecutionFacts, type ExecutionRow, loadExecution, loadExecutionRows } from "./execution-facts.ts";
+import {
+  type ExecutionFacts,
+  type ExecutionRow,
+  loadExecution,
+  loadExecutionRows,
+  maskContext,
+} from "./execution-facts.ts";
 import { durationOf, summarize } from "./execution-summary.ts";
 import { sum } from "./lists.ts";
 import {
@@ -12,6 +18,7 @@ import {
   type StepHistory,
   samplesOf,
 } from "./progress.ts";
+import { narrowedTo } from "./scans.ts";
 import { notFound, type Reader, type Source } from "./source.ts";
 import { hasItems, isRunning, loadSteps } from "./step-facts.ts";
 import type { ExecutionDetail, Partition, Step } from "./views/batch.ts";
@@ -56,7 +63,7 @@ function stepView(reader: Reader, history: StepHistory, now: string): Step {
 }
 
 async function previousOfJob(source: Source, { id, job, attempt }: ExecutionFacts): Promise<ExecutionRow | undefined> {
-  if (attempt > 1) return undefined;
+  if (attempt > 1 || !source.indexed) return undefined;
   const [before] = await source.read<{ id: number }>`
     select job_execution_id as id from ${source.tables.jobExecutions} j
     where job_name = ${job} and job_execution_id < ${id} order by 1 desc limit 1`;
@@ -69,9 +76,10 @@ export async function sendsInDoubt(
   facts: ExecutionFacts,
 ): Promise<ExecutionDetail["sendsInDoubt"]> {
   if (facts.id !== facts.latestId || facts.status === "COMPLETED" || facts.owned) return [];
-  return source.read`
+  const sends = await source.read<ExecutionDetail["sendsInDoubt"][number]>`
     select step_name as step, case when ${hasRole(actor, "operator")}::bool then key end as key
     from ${source.tables.sends} x where job_instance_id = ${facts.instanceId} and not done limit 1000`;
+  return sends.map(({ step, key }) => ({ step, key: facts.mask(key) }));
 }
 
 export async function showExecution(reader: Reader, id: number): Promise<ExecutionDetail> {
@@ -102,15 +110,18 @@ function slowestFirst(a: Partition, b: Partition): number {
 }
 
 export async function listPartitions(reader: Reader, id: number, stepName: string): Promise<Partition[]> {
-  const { source } = reader;
-  const { instanceId, steps, now } = await loadExecution(reader, id);
+  const source = await narrowedTo(reader.source, [id]);
+  const { instanceId, steps, now, mask } = await loadExecution({ ...reader, source }, id);
   const step = steps.find(({ row }) => row.name === stepName);
   if (!step) throw notFound("step", stepName);
   const parents = step.chain.map((row) => row.id);
-  const rows = await loadSteps(source, [instanceId], { where: source.sql`d.parent_id = any(${parents}::bigint[])` });
-  const partitions = historiesOf(rows).map((history) => ({
+  const where = source.sql`(d.parent_id = any(${parents}::bigint[]) or d.kind is null)`;
+  const rows = (await loadSteps(source, [instanceId], { where }))
+    .filter(({ parentId }) => parentId !== null && parents.includes(parentId))
+    .map((row) => ({ ...row, context: maskContext(row.context, mask) }));
+  const partitions = historiesOf(rows).map((history, place) => ({
     ...stepRun(reader, history, now),
-    index: Number(/\d+$/.exec(history.row.name)?.[0] ?? 0),
+    index: Number(/\d+$/.exec(history.row.name)?.[0] ?? place),
     value: history.row.context.value ?? null,
   }));
   return partitions.sort(slowestFirst);

@@ -3,8 +3,10 @@ import type { StoredError } from "../../lib/stored-error.ts";
 import { groupBy } from "./lists.ts";
 import { loadNodes, type NodeFacts } from "./node-facts.ts";
 import { historiesOf, isStalled, type StepHistory } from "./progress.ts";
+import { narrowedTo } from "./scans.ts";
+import { loadMasks, type Mask, noMask } from "./secrets.ts";
 import { notFound, type Reader, type Source } from "./source.ts";
-import { type Blocker, isRunning, loadBlockers, loadSteps } from "./step-facts.ts";
+import { type Blocker, isRunning, loadBlockers, loadSteps, type StepRow } from "./step-facts.ts";
 import type { Parameter, Status } from "./views/batch.ts";
 
 export interface ExecutionRow {
@@ -44,6 +46,8 @@ export interface ExecutionFacts extends ExecutionRow {
   /** The cluster, while it runs. */
   nodes: NodeFacts[];
   blockers: Blocker[];
+  /** The steps' contexts have been through it. Anything else that the job stored must be too. */
+  mask: Mask;
 }
 
 export function labelOf(params: readonly Parameter[]): string {
@@ -51,8 +55,9 @@ export function labelOf(params: readonly Parameter[]): string {
 }
 
 /** In the order of `ids`, less those that do not exist. */
-export function loadExecutionRows(source: Source, ids: number[]): Promise<ExecutionRow[]> {
-  const t = source.tables;
+export async function loadExecutionRows(source: Source, ids: number[]): Promise<ExecutionRow[]> {
+  if (ids.length === 0) return [];
+  const t = (await narrowedTo(source, ids, { steps: false })).tables;
   return source.read<ExecutionRow>`
     select e.job_execution_id as id, e.job_instance_id as instance_id, i.job_name as job, i.job_key,
       coalesce(e.status, 'UNKNOWN') as status, e.exit_code, nullif(e.exit_message, '') as exit_message,
@@ -74,7 +79,8 @@ export function loadExecutionRows(source: Source, ids: number[]): Promise<Execut
 
 /** A job's steps are whatever its code calls, so their number is known only from a run that finished. */
 async function loadUsualSteps(source: Source, jobs: string[]): Promise<Map<string, number>> {
-  if (jobs.length === 0) return new Map();
+  // A Java job's rows do not tell its steps from its partitions.
+  if (jobs.length === 0 || source.attached) return new Map();
   const t = source.tables;
   const rows = await source.read<{ job: string; steps: number }>`
     select job, (
@@ -89,42 +95,56 @@ async function loadUsualSteps(source: Source, jobs: string[]): Promise<Map<strin
   return new Map(rows.map(({ job, steps }) => [job, steps]));
 }
 
+/** The parts of a context that summaries show. */
+export function maskContext(context: StepRow["context"], mask: Mask): StepRow["context"] {
+  return { writer: context.writer, position: mask(context.position), value: mask(context.value) };
+}
+
 /** A fixed number of queries, however many `ids` there are. */
 export async function loadExecutions(
-  { source, config }: Pick<Reader, "source" | "config">,
+  { source: whole, config }: Pick<Reader, "source" | "config">,
   ids: number[],
   { samples = false } = {},
 ): Promise<ExecutionFacts[]> {
+  const source = await narrowedTo(whole, ids);
   const { sql } = source;
-  const rows = ids.length === 0 ? [] : await loadExecutionRows(source, ids);
+  const rows = await loadExecutionRows(source, ids);
   const now = rows[0]?.now;
   if (now === undefined) return [];
   const owners = rows.filter(isRunning).map((row) => row.nodeId);
   const unfinishedJobs = rows.flatMap((row) => (row.status === "COMPLETED" ? [] : row.job));
-  const [steps, usualSteps, nodes] = await Promise.all([
+  const [steps, usualSteps, nodes, masks] = await Promise.all([
     loadSteps(source, [...new Set(rows.map((row) => row.instanceId))], {
       samples,
       // Other attempts that failed without a commit add nothing, and a trigger can make thousands of them.
-      where: sql`case when d.parent_id is not null then s.status in ('STARTED', 'STOPPING')
+      where: sql`case when d.kind is null then true when d.parent_id is not null then s.status in ('STARTED', 'STOPPING')
         else s.job_execution_id = any(${ids}::bigint[]) or s.status <> 'FAILED' or s.commit_count > 0 or d.kind = 'partition' end`,
     }),
     loadUsualSteps(source, unfinishedJobs),
     owners.length > 0 ? loadNodes(source, sql`n.id = any(${owners}::text[])`) : [],
+    loadMasks(
+      source,
+      rows.flatMap((row) => (row.policy?.secret?.length ? row.instanceId : [])),
+    ),
   ]);
   const stalled = steps.filter((step) => isRunning(step) && isStalled(step, now, config.monitoring.stallAfterMs));
   const blockers = await loadBlockers(source, stalled);
   const byInstance = groupBy(steps, (step) => step.instanceId);
   return rows.map((row) => {
-    const soFar = byInstance.get(row.instanceId)?.filter((step) => step.executionId <= row.id) ?? [];
+    const mask = masks.get(row.instanceId) ?? noMask;
+    const soFar = (byInstance.get(row.instanceId) ?? [])
+      .filter((step) => step.executionId <= row.id)
+      .map((step) => ({ ...step, context: maskContext(step.context, mask) }));
     return {
       ...row,
       steps: historiesOf(
         soFar.filter((step) => step.parentId === null),
-        soFar.filter((step) => step.parentId !== null),
+        soFar.filter((step) => step.parentId !== null && isRunning(step)),
       ),
       usualSteps: usualSteps.get(row.job) ?? null,
       nodes,
       blockers,
+      mask,
     };
   });
 }

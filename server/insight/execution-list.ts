@@ -11,6 +11,7 @@ import {
 } from "./execution-walk.ts";
 import { sum } from "./lists.ts";
 import { idCursor, type PageRequest, toPage } from "./paging.ts";
+import { matches, scanIds } from "./scans.ts";
 import type { Reader, Source } from "./source.ts";
 import { type ExecutionSummary, Status } from "./views/batch.ts";
 import type { Count, Page } from "./views/common.ts";
@@ -26,6 +27,14 @@ const FILTERED_CAP = 2000;
 /** All the statuses of this size together stay under COUNT_CAP. */
 const RARE_STATUS = 1000;
 
+async function walkIds(source: Source, selection: Selection, limit: number): Promise<number[]> {
+  const { query } = await matchingIds(source, selection, limit);
+  const rows = await source.read<{
+    id: number;
+  }>`select id from (${query}) m ${inWalkOrder(source, selection)} limit ${limit}`;
+  return rows.map(({ id }) => id);
+}
+
 export async function listExecutions(reader: Reader, request: ExecutionListRequest): Promise<Page<ExecutionSummary>> {
   const { source } = reader;
   const selection = { ...(await select(source, request)), oldestFirst: request.order === "oldest" };
@@ -38,14 +47,8 @@ export async function listExecutions(reader: Reader, request: ExecutionListReque
     );
     if (selection.statuses.length === 0) return { items: [], nextCursor: null };
   }
-  const { query } = await matchingIds(source, selection, request.limit + 1);
-  const rows = await source.read<{ id: number }>`
-    select id from (${query}) m ${inWalkOrder(source, selection)} limit ${request.limit + 1}`;
-  const page = toPage(
-    rows.map(({ id }) => id),
-    request,
-    (id) => id,
-  );
+  const ids = await (source.indexed ? walkIds : scanIds)(source, selection, request.limit + 1);
+  const page = toPage(ids, request, (id) => id);
   return { ...page, items: await summarizeExecutions(reader, page.items) };
 }
 
@@ -67,6 +70,11 @@ async function tallyMatches(source: Source, selection: Selection, cap: number): 
     from (select id from (${query}) m limit ${cap + 1}) m group by 1`;
 }
 
+/** One scan counts them all. */
+function tallyByScan(source: Source, selection: Selection): Promise<Tally> {
+  return source.read`select status, count(*) from ${source.tables.executions} e where ${matches(source, selection)} group by 1`;
+}
+
 function countIn(tally: Tally, status: Status): number {
   return tally.find((row) => row.status === status)?.count ?? 0;
 }
@@ -80,8 +88,9 @@ export async function countExecutions(
   filter: ExecutionFilter,
 ): Promise<{ all: Count; byStatus: Record<Status, Count> }> {
   const selection = { ...(await select(source, filter)), statuses: [] };
-  const filtered = isFiltered(source, selection);
-  const tally = await (filtered ? tallyMatches(source, selection, FILTERED_CAP) : tallyAll(source));
+  const filtered = source.indexed && isFiltered(source, selection);
+  const unfiltered = (): Promise<Tally> => (source.indexed ? tallyAll(source) : tallyByScan(source, selection));
+  const tally = await (filtered ? tallyMatches(source, selection, FILTERED_CAP) : unfiltered());
   const all = sum(tally, ({ count }) => count);
   const partial = filtered && all > FILTERED_CAP;
   const rare = partial

@@ -1,6 +1,7 @@
 import type { AnyJob } from "../batch/job.ts";
 import { actionRefusal, type ExecutionAction } from "../batch/rules.ts";
 import { hasRole } from "../operations/perform.ts";
+import { seemsAlive } from "./diagnose-attached.ts";
 import { diagnoseExecution } from "./diagnose-execution.ts";
 import { type ExecutionFacts, type ExecutionRow, labelOf, loadExecutions } from "./execution-facts.ts";
 import { sum } from "./lists.ts";
@@ -10,7 +11,7 @@ import { availability, type Reader } from "./source.ts";
 import { isRunning } from "./step-facts.ts";
 import type { ExecutionActions, ExecutionSummary } from "./views/batch.ts";
 import type { Diagnosis, Refusal } from "./views/common.ts";
-import { msBetween } from "./words.ts";
+import { elapsedMs } from "./words.ts";
 
 export function definedJob({ config }: Pick<Reader, "config">, name: string): AnyJob | undefined {
   return config.jobs.find((job) => job.name === name);
@@ -23,7 +24,7 @@ export function instanceName({ job, label }: { job: string; label: string }): st
 
 /** So far, while it runs. */
 export function durationOf(run: { startedAt: string | null; endedAt: string | null }, now: string): number | null {
-  return run.startedAt === null ? null : msBetween(run.startedAt, run.endedAt ?? now);
+  return run.startedAt === null ? null : elapsedMs(run.startedAt, run.endedAt ?? now);
 }
 
 /** Why the state of an execution rules an action out, whoever asks. */
@@ -38,7 +39,9 @@ export function stateRefusal(reader: Reader, facts: ExecutionFacts, action: Exec
     latest: { id: facts.latestId, status: facts.latestStatus },
     restartable: facts.policy?.restartable ?? true,
     queued: facts.queued ?? false,
-    ownerAlive: Boolean(facts.owned) && owner?.endedAt === null && owner.connected !== false,
+    ownerAlive: reader.source.attached
+      ? seemsAlive(facts)
+      : Boolean(facts.owned) && owner?.endedAt === null && owner.connected !== false,
     jobVersion: facts.jobVersion ?? undefined,
     definedVersion: definedJob(reader, facts.job)?.version,
     unsettledStep: ownRows.find((row) => isRunning(row) || row.status === "UNKNOWN"),
@@ -52,7 +55,8 @@ function actionsOf(reader: Reader, facts: ExecutionFacts, diagnosis: Diagnosis |
   const check = (action: ExecutionAction): ExecutionActions["stop"] =>
     availability(reader, `execution.${action}`, stateRefusal(reader, facts, action));
   const recover = stateRefusal(reader, facts, "recover") ?? { code: "NOT_NEEDED", message: "Recovery needs no force." };
-  const stalled = diagnosis !== null && STALLS.includes(diagnosis.code);
+  // That a Java job is alive is only a guess, which an admin may know to be wrong.
+  const stalled = reader.source.attached || (diagnosis !== null && STALLS.includes(diagnosis.code));
   const notStalled = { code: "NOT_STALLED", message: "Only a stalled execution can be forced. Stop this one instead." };
   const force = recover.code === "OWNER_ALIVE" ? (stalled ? undefined : notStalled) : recover;
   return {
@@ -72,6 +76,7 @@ export function summarize(reader: Reader, facts: ExecutionFacts, previous?: Exec
   const diagnosis = diagnoseExecution({
     ...facts,
     previous,
+    attached: reader.source.attached,
     stallAfterMs,
     concurrency: definedJob(reader, facts.job)?.concurrency,
     showQueries: hasRole(reader.actor, "admin"),

@@ -41,7 +41,7 @@ async function idRange(
   source: Source,
   { from, to }: ExecutionFilter,
 ): Promise<Pick<Selection, "afterId" | "beforeId">> {
-  if (from === undefined && to === undefined) return {};
+  if ((from === undefined && to === undefined) || !source.indexed) return {};
   const { executions } = source.tables;
   const [range] = await source.read<{ afterId: number | null; beforeId: number | null }>`
     select

@@ -1,7 +1,7 @@
 import type { Json } from "../../lib/json.ts";
 import { type ExecutionFacts, loadExecutions } from "./execution-facts.ts";
 import { summarize } from "./execution-summary.ts";
-import { idCursor, newestFirst, type PageRequest, toPage } from "./paging.ts";
+import { among, idCursor, newestFirst, type PageRequest, toPage } from "./paging.ts";
 import { focusOf, restartMarksOf } from "./progress.ts";
 import { notFound, type Reader, type Source } from "./source.ts";
 import type { InstanceDetail, InstanceSummary } from "./views/batch.ts";
@@ -21,13 +21,17 @@ function instanceSummary(reader: Reader, facts: ExecutionFacts): InstanceSummary
 export async function latestExecutionIds(source: Source, request: InstanceListRequest): Promise<Page<number>> {
   const { sql, tables: t } = source;
   const { where, order } = newestFirst(source, sql`job_instance_id`, idCursor(request), [sql`job_name`, request.job]);
-  const rows = await source.read<{ id: number; latestId: number | null }>`
-    select job_instance_id as id,
-      (select max(job_execution_id) from ${t.executions} e where e.job_instance_id = i.job_instance_id) as latest_id
-    from ${t.instances} i
-    where ${where} order by ${order} limit ${request.limit + 1}`;
+  const rows = await source.read<{ id: number }>`
+    select job_instance_id as id from ${t.instances} i where ${where} order by ${order} limit ${request.limit + 1}`;
   const page = toPage(rows, request, ({ id }) => id);
-  return { ...page, items: page.items.flatMap(({ latestId }) => latestId ?? []) };
+  const latest = await source.read<{ id: number }>`
+    select max(job_execution_id) as id from ${t.executions} e
+    where ${among(
+      source,
+      sql`job_instance_id`,
+      page.items.map(({ id }) => id),
+    )} group by job_instance_id order by job_instance_id desc`;
+  return { ...page, items: latest.map(({ id }) => id) };
 }
 
 export async function listInstances(reader: Reader, request: InstanceListRequest): Promise<Page<InstanceSummary>> {
@@ -60,7 +64,7 @@ export async function showInstance(reader: Reader, id: number): Promise<Instance
     ...instanceSummary(reader, latest),
     executions: attempts.map((facts) => summarize(reader, facts)),
     restartMarks: focus ? restartMarksOf(focus) : [],
-    result: row.result,
+    result: latest.mask(row.result),
     redo: row.redo,
     redoneAs: row.redoneAs,
   };

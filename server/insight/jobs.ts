@@ -1,11 +1,13 @@
+import type { Fragment } from "postgres";
 import type { JsonObject } from "../../lib/json.ts";
 import { type ExecutionFacts, labelOf, loadExecutions } from "./execution-facts.ts";
 import { definedJob, durationOf } from "./execution-summary.ts";
 import { latestExecutionIds } from "./instances.ts";
 import { jobNames } from "./job-names.ts";
-import { lastSuccessOfJob } from "./last-success.ts";
+import { loadLastSuccesses } from "./last-success.ts";
 import { groupBy, median, sum } from "./lists.ts";
 import { committedIn, skippedIn } from "./progress.ts";
+import { scanCounts, scanLatestRuns } from "./scans.ts";
 import { availability, notFound, type Reader, type Source } from "./source.ts";
 import { loadTriggers, scheduleView } from "./trigger-facts.ts";
 import type { JobDetail, JobSummary, Run } from "./views/batch.ts";
@@ -15,23 +17,50 @@ const GRID_INSTANCES = 25;
 const GRID_STEPS = 100;
 const MAX_TRIGGERS = 2000;
 
+function countsOfRuns(source: Source, ids: number[]): Fragment {
+  if (!source.indexed) return scanCounts(source, ids);
+  return source.sql`
+    select id as job_execution_id, counts.* from unnest(${ids}::bigint[]) id, lateral (
+      select sum(write_count + filter_count + skips) as items, sum(skips) as skipped
+      from ${source.tables.steps} s, lateral (select read_skip_count + process_skip_count + write_skip_count as skips) k
+      where s.job_execution_id = id) counts`;
+}
+
 /** The latest runs of each job, newest first. */
 export async function loadRuns(source: Source, jobs: string[]): Promise<Map<string, Run[]>> {
-  const t = source.tables;
-  const rows = await source.read<Run & { job: string }>`
+  if (jobs.length === 0) return new Map();
+  const { sql, tables: t } = source;
+  const recent = source.indexed
+    ? sql`select job, job_execution_id from unnest(${jobs}::text[]) job, lateral (
+        select job_execution_id from ${t.jobExecutions} j where job_name = job order by 1 desc limit ${RUNS}) j`
+    : scanLatestRuns(source, jobs, RUNS);
+  const rows = await source.read<
+    Pick<ExecutionFacts, "id" | "job" | "instanceId" | "status" | "startedAt" | "endedAt" | "now">
+  >`
     select job, e.job_execution_id as id, e.job_instance_id as instance_id, coalesce(e.status, 'UNKNOWN') as status,
-      e.start_time as started_at, counts.items, counts.skipped,
-      floor(extract(epoch from coalesce(e.end_time, now() at time zone 'utc') - e.start_time) * 1000) as duration_ms
-    from unnest(${jobs}::text[]) job,
-      lateral (select job_execution_id from ${t.jobExecutions} j where job_name = job order by 1 desc limit ${RUNS}) recent
-      join ${t.executions} e using (job_execution_id),
-      lateral (
-        select coalesce(sum(write_count + filter_count + skips), 0) as items, coalesce(sum(skips), 0) as skipped
-        from ${t.steps} s, lateral (select read_skip_count + process_skip_count + write_skip_count as skips) k
-        where s.job_execution_id = e.job_execution_id) counts
-    order by e.job_execution_id desc`;
+      e.start_time as started_at, e.end_time as ended_at, now()
+    from (${recent}) recent join ${t.executions} e using (job_execution_id) order by e.job_execution_id desc`;
+  const counts = await source.read<{ jobExecutionId: number; items: number | null; skipped: number | null }>`
+    ${countsOfRuns(
+      source,
+      rows.map(({ id }) => id),
+    )}`;
+  const countsById = new Map(counts.map((row) => [row.jobExecutionId, row]));
+  const toRun = (row: (typeof rows)[number]): Run => {
+    const { id, instanceId, status, startedAt } = row;
+    const own = countsById.get(id);
+    return {
+      id,
+      instanceId,
+      status,
+      startedAt,
+      durationMs: durationOf(row, row.now),
+      items: own?.items ?? 0,
+      skipped: own?.skipped ?? 0,
+    };
+  };
   const byJob = groupBy(rows, ({ job }) => job);
-  return new Map(jobs.map((name) => [name, (byJob.get(name) ?? []).map(({ job: _, ...run }) => run)]));
+  return new Map(jobs.map((name) => [name, (byJob.get(name) ?? []).map(toRun)]));
 }
 
 /** Of the runs that completed. */
@@ -42,16 +71,14 @@ export function medianOf(runs: Run[], field: "durationMs" | "items"): number | n
 async function summarizeJobs(reader: Reader, names: string[]): Promise<JobSummary[]> {
   const { source } = reader;
   const { sql } = source;
-  const [runsByJob, successes, triggers] = await Promise.all([
+  const [runsByJob, successByJob, triggers] = await Promise.all([
     loadRuns(source, names),
-    source.read<{ job: string; at: string | null }>`
-      select job, ${lastSuccessOfJob(source, sql`job`)} as at from unnest(${names}::text[]) job`,
+    loadLastSuccesses(source, names),
     loadTriggers(source, {
       where: sql`d.job_name = any(${names}::text[]) and q.job_group = 'JOB' and d.retired_at is null`,
       limit: MAX_TRIGGERS,
     }),
   ]);
-  const successByJob = new Map(successes.map(({ job, at }) => [job, at]));
   const triggersByJob = groupBy(triggers, ({ jobName }) => jobName);
   return names.map((name) => {
     const runs = runsByJob.get(name) ?? [];
@@ -104,7 +131,7 @@ function gridRow(facts: ExecutionFacts, columns: JobDetail["steps"]): JobDetail[
       const history = byName.get(name);
       if (!history) return null;
       const { row, chain } = history;
-      const durationMs = sum(chain, (link) => durationOf(link, facts.now));
+      const durationMs = durationOf(row, facts.now) === null ? null : sum(chain, (link) => durationOf(link, facts.now));
       return {
         executionId: row.executionId,
         status: row.status,

@@ -84,7 +84,14 @@ async function slotDescriber(
   const source = declared?.params ?? (await loadTriggerInput(context.source, trigger)).params;
   return async (scheduledAt) => {
     if (trigger.jobGroup === "TASK") {
-      return { scheduledAt, params: null, outcome: "new", message: `This runs task "${jobName}".`, instanceId: null };
+      const wait = origin === "attached" ? " Quartz finds it within its idleWaitTime, 30 s by default." : "";
+      return {
+        scheduledAt,
+        params: null,
+        outcome: "new",
+        message: `This runs task "${jobName}".${wait}`,
+        instanceId: null,
+      };
     }
     const at = new Date(scheduledAt);
     let params: JsonObject | null = null;

@@ -1,6 +1,7 @@
 import { keyText } from "../../db/schema/scheduler-names.ts";
 import { RUNNING } from "./execution-search.ts";
-import { lastSuccessOfJob } from "./last-success.ts";
+import { jobNames } from "./job-names.ts";
+import { loadLastSuccesses } from "./last-success.ts";
 import { groupBy, latest, sum } from "./lists.ts";
 import { nodeState } from "./node-facts.ts";
 import { loadDelays } from "./overview.ts";
@@ -33,7 +34,8 @@ export type Reading = [name: keyof typeof GAUGES, labels: Record<string, string>
 type StepLabel = (job: string, step: string) => string;
 
 function timestamp(name: Reading[0], labels: Reading[1], time: string | null): Reading[] {
-  return time === null ? [] : [[name, labels, Date.parse(time) / 1000]];
+  // A time in an unknown zone is no point in time.
+  return !time?.endsWith("Z") ? [] : [[name, labels, Date.parse(time) / 1000]];
 }
 
 /** Executions that run the same step share its series: amounts add up, and the latest time counts. */
@@ -77,29 +79,27 @@ function clusterReadings({ problems, nodes, triggers }: Situation): Reading[] {
 export async function readGauges(reader: Reader, stepLabel: StepLabel): Promise<Reading[]> {
   const { source, config } = reader;
   const t = source.tables;
-  const jobs = config.jobs.map(({ name }) => name);
+  const jobs = source.attached ? await jobNames(reader) : config.jobs.map(({ name }) => name);
   const [now, situation, running, successes, states, delays] = await Promise.all([
     databaseTime(source),
     readSituation(reader),
     source.read<{ job: string; status: string; count: number }>`
       select job_name as job, status, count(*) from ${t.executions} e join ${t.jobExecutions} j using (job_execution_id)
       where status in ('STARTING', 'STARTED', 'STOPPING') group by 1, 2`,
-    source.read<{ job: string; at: string | null }>`
-      select job, ${lastSuccessOfJob(source, source.sql`job`)} as at from unnest(${jobs}::text[]) job`,
+    loadLastSuccesses(source, jobs),
     source.read<{ state: string; count: number }>`
       select trigger_state as state, count(*)
       from ${t.triggerDetails} d join ${t.triggers} q using (trigger_group, trigger_name) group by 1`,
     loadDelays(source),
   ]);
   return [
-    ["database_up", {}, 1],
     // Zeroes first, so that a series does not vanish when its count does.
     ...jobs.flatMap((job) => RUNNING.map((status): Reading => ["executions_running", { job_name: job, status }, 0])),
     ...running.map(({ job, status, count }): Reading => ["executions_running", { job_name: job, status }, count]),
     ...TriggerState.options.map(
       (state): Reading => ["triggers", { state }, states.find((row) => row.state === state)?.count ?? 0],
     ),
-    ...successes.flatMap(({ job, at }) => timestamp("last_success_timestamp_seconds", { job_name: job }, at)),
+    ...[...successes].flatMap(([job, at]) => timestamp("last_success_timestamp_seconds", { job_name: job }, at)),
     ...delays.map(
       ({ jobGroup, jobName, delayMs }): Reading => [
         "fire_delay_seconds",

@@ -1,13 +1,15 @@
 // Counters and histograms count what this process did, so sum them over nodes. Gauges are read from the database,
 // so every node reports the same.
+
 import { Counter, Gauge, Histogram, Registry } from "prom-client";
 import { SYSTEM_ACTOR } from "../../db/audit.ts";
 import type { Logger } from "../../lib/logger.ts";
 import { toStoredError } from "../../lib/stored-error.ts";
 import { type ChunkMeasurement, chunkChannel } from "../batch/chunk-meter.ts";
 import { onFire } from "../scheduler/fire-meter.ts";
+import { OWN_SOURCE } from "./config.ts";
 import { GAUGES, type Reading, readGauges } from "./metrics-gauges.ts";
-import type { Reader } from "./source.ts";
+import type { Sources } from "./sources.ts";
 
 /** A job may make up a step's name from its data, so each job gets this many labels and the rest share one. */
 const MAX_STEP_LABELS = 50;
@@ -17,12 +19,12 @@ export class Metrics {
   readonly #registry = new Registry();
   readonly #stepLabels = new Map<string, Set<string>>();
   readonly #unsubscribe: (() => void)[] = [];
-  readonly #reader: Reader;
+  readonly #sources: Sources;
   readonly #logger: Logger;
   readonly contentType: string = this.#registry.contentType;
 
-  constructor(reader: Omit<Reader, "actor">, logger: Logger) {
-    this.#reader = { ...reader, actor: { name: SYSTEM_ACTOR, role: "viewer" } };
+  constructor(sources: Sources, logger: Logger) {
+    this.#sources = sources;
     this.#logger = logger;
     this.#meterChunks();
     this.#meterFires();
@@ -85,21 +87,37 @@ export class Metrics {
     );
   }
 
-  /** With the database away, the process's own series still come, and `tidemark_database_up` says so. */
+  /** An attached source's series have its name as a label. */
+  async #read(name: string): Promise<Reading[]> {
+    const labelOf = (source: string): Reading[1] => (source === OWN_SOURCE ? {} : { source });
+    try {
+      const readings: Reading[] = [["database_up", labelOf(name), 1]];
+      for (const opened of await this.#sources.openPromptly(name)) {
+        const reader = { ...opened, actor: { name: SYSTEM_ACTOR, role: "viewer" } } as const;
+        for (const [gauge, labels, value] of await readGauges(reader, (job, step) => this.#stepLabel(job, step))) {
+          readings.push([gauge, { ...labels, ...labelOf(opened.source.name) }, value]);
+        }
+      }
+      return readings;
+    } catch (error) {
+      this.#logger.warn(
+        { source: name, error: toStoredError(error) },
+        "The metrics could not be read from the database",
+      );
+      return [["database_up", labelOf(name), 0]];
+    }
+  }
+
+  /** With a database away, the other series still come, and `tidemark_database_up` says so. */
   async scrape(): Promise<string> {
-    const readings = await readGauges(this.#reader, (job, step) => this.#stepLabel(job, step)).catch(
-      (error: unknown): Reading[] => {
-        this.#logger.warn({ error: toStoredError(error) }, "The metrics could not be read from the database");
-        return [["database_up", {}, 0]];
-      },
-    );
+    const readings = (await Promise.all(this.#sources.names.map((name) => this.#read(name)))).flat();
     const registry = new Registry();
     const gauges = new Map<string, Gauge>();
     for (const [name, labels, value] of readings) {
       const options = {
         name: `tidemark_${name}`,
         help: GAUGES[name],
-        labelNames: Object.keys(labels),
+        labelNames: Object.keys({ ...labels, source: "" }),
         registers: [registry],
       };
       const gauge = gauges.get(name) ?? new Gauge(options);

@@ -2,17 +2,23 @@ import { ALL_GROUPS, type TargetKind } from "../../db/schema/scheduler-names.ts"
 import { isBeating, liveWorkers, nodeState } from "./node-facts.ts";
 import { readSituation } from "./problems.ts";
 import { loadPausedGroups } from "./scheduler-state.ts";
-import { databaseTime, type Reader, type Source } from "./source.ts";
+import { databaseTime, type Reader, type Source, wallTime } from "./source.ts";
 import { isRunning } from "./step-facts.ts";
 import { epochNow } from "./trigger-facts.ts";
 import { listNextFires } from "./upcoming.ts";
 import type { Overview } from "./views/system.ts";
 
 const LAG_FIRES = 100;
+/** A Java application may make a job for each event, so only the most delayed are reported. */
+const MAX_JAVA_TARGETS = 100;
 
+/** Without a zone nobody knows which stored hour is now, so the 24 end with the newest execution's. */
 function loadHours(source: Source): Promise<Overview["hours"]> {
+  const { sql, tables: t } = source;
+  const newest = sql`(select create_time from ${t.executions} e order by job_execution_id desc limit 1)`;
+  const now = wallTime(source, sql`now()`);
   return source.read`
-    with first as (select date_trunc('hour', now() at time zone 'utc') - interval '23 hours' as hour)
+    with first as (select date_trunc('hour', ${source.zone === null ? sql`coalesce(${newest}, ${now})` : now}) - interval '23 hours' as hour)
     select hours.hour as "from", coalesce(completed, 0) as completed, coalesce(failed, 0) as failed,
       coalesce(stopped, 0) as stopped, coalesce(running, 0) as running
     from first, generate_series(first.hour, first.hour + interval '23 hours', interval '1 hour') hours (hour)
@@ -22,7 +28,7 @@ function loadHours(source: Source): Promise<Overview["hours"]> {
           count(*) filter (where status in ('FAILED', 'UNKNOWN')) as failed,
           count(*) filter (where status in ('STOPPED', 'ABANDONED')) as stopped,
           count(*) filter (where status in ('STARTING', 'STARTED', 'STOPPING')) as running
-        from ${source.tables.executions} e
+        from ${t.executions} e
         where create_time between (select hour from first) and (select hour + interval '24 hours' from first) group by 1
       ) counts using (hour)
     order by 1`;
@@ -31,6 +37,11 @@ function loadHours(source: Source): Promise<Overview["hours"]> {
 /** For each job and task, how long ago its first waiting trigger or delayed event came due. Backfills are always late. */
 export function loadDelays(source: Source): Promise<{ jobGroup: TargetKind; jobName: string; delayMs: number }[]> {
   const t = source.tables;
+  if (!source.indexed) {
+    return source.read`
+      select job_group, job_name, greatest(0, ${epochNow(source)} - min(next_fire_time)) as delay_ms from ${t.triggers} q
+      where trigger_state = 'WAITING' and next_fire_time >= 0 group by 1, 2 order by 3 desc limit ${MAX_JAVA_TARGETS}`;
+  }
   return source.read`
     select job_group, job_name, greatest(0, ${epochNow(source)} - (
       select next_fire_time from ${t.triggers} q

@@ -46,18 +46,25 @@ export function allOf({ sql }: Source, conditions: (Fragment | false | undefined
   return conditions.reduce<Fragment>((all, next) => (next ? sql`${all} and ${next}` : all), sql`true`);
 }
 
+/** `column = any(ids)`, with bounds that let a scan turn most rows away more cheaply than the list can. */
+export function among({ sql }: Source, column: Fragment, ids: number[]): Fragment {
+  const sorted = ids.toSorted((a, b) => a - b);
+  return sql`${column} between ${sorted[0] ?? 0} and ${sorted.at(-1) ?? -1} and ${column} = any(${ids}::bigint[])`;
+}
+
 /**
  * The condition and order for the rows before `cursor`, newest first, whose `column` holds `value` if one is given.
  * It is written as a range, which only the index on (column, id) can serve in that order. Given an equality, the
  * planner may walk the primary key instead, and so read the whole table for a value that is rare.
  */
 export function newestFirst(
-  { sql }: Source,
+  { sql, indexed }: Source,
   id: Fragment,
   cursor: number = Number.MAX_SAFE_INTEGER,
   [column, value]: [Fragment?, (string | undefined)?] = [],
 ): { where: Fragment; order: Fragment } {
   if (!column || value === undefined) return { where: sql`${id} < ${cursor}`, order: sql`${id} desc` };
+  if (!indexed) return { where: sql`${column} = ${value} and ${id} < ${cursor}`, order: sql`${id} desc` };
   return {
     where: sql`${column} >= ${value} and (${column}, ${id}) < (${value}, ${cursor})`,
     order: sql`${column} desc, ${id} desc`,

@@ -1,13 +1,15 @@
 // What needs someone. The overview and the alerts both read it here, so they say the same.
+
 import { SYSTEM_ACTOR } from "../../db/audit.ts";
 import { EVENT_GROUP_PREFIX, keyText } from "../../db/schema/scheduler-names.ts";
 import { nodeFinding } from "./diagnose-node.ts";
 import { type Finding, toDiagnosis } from "./diagnosis.ts";
 import { instanceName, summarizeExecutions } from "./execution-summary.ts";
 import { loadTroubledFires } from "./fires.ts";
-import { lastSuccessOfJob } from "./last-success.ts";
+import { loadLastSuccesses } from "./last-success.ts";
 import { loadNodes, type NodeFacts } from "./node-facts.ts";
 import { targetOfRef, triggerTitle } from "./refs.ts";
+import { scanOpenIds } from "./scans.ts";
 import type { Reader, Source } from "./source.ts";
 import { epochNow, loadTriggerFacts } from "./trigger-facts.ts";
 import { summarizeTrigger, toCases } from "./triggers.ts";
@@ -35,6 +37,8 @@ export interface Situation {
 }
 
 async function openExecutionIds(source: Source): Promise<number[]> {
+  if (!source.indexed)
+    return scanOpenIds(source, { running: MAX_RUNNING, open: MAX_OPEN, failures: FAILURES_SEARCHED });
   const { sql, tables: t } = source;
   const isLatest = sql`(select max(l.job_execution_id) from ${t.executions} l where l.job_instance_id = e.job_instance_id) = e.job_execution_id`;
   const rows = await source.read<{ id: number }>`
@@ -77,14 +81,19 @@ function problem(
 
 async function jobsWithoutSuccess({ source, config }: Reader): Promise<Problem[]> {
   const limits = config.monitoring.successWithinMs;
-  if (Object.keys(limits).length === 0) return [];
+  if (Object.keys(limits).length === 0 || source.zone === null) return [];
+  const t = source.tables;
   // A job that has never succeeded is late once the installation is older than its limit.
-  const rows = await source.read<{ job: string; at: string | null; firstStart: string | null; now: string }>`
-    select job, ${lastSuccessOfJob(source, source.sql`job`)} as at, now(),
-      (select min(started_at) from ${source.tables.nodes} n) as first_start
-    from unnest(${Object.keys(limits)}::text[]) job`;
-  return rows.flatMap(({ job, at, firstStart, now }) => {
-    const withinMs = limits[job] ?? Infinity;
+  const firstStarts = source.attached
+    ? source.sql`select create_time from ${t.executions} e order by job_execution_id limit 1`
+    : source.sql`select min(started_at) from ${t.nodes} n`;
+  const [successes, [times]] = await Promise.all([
+    loadLastSuccesses(source, Object.keys(limits)),
+    source.read<{ firstStart: string | null; now: string }>`select (${firstStarts}) as first_start, now()`,
+  ]);
+  const { firstStart, now } = times as NonNullable<typeof times>;
+  return Object.entries(limits).flatMap(([job, withinMs]) => {
+    const at = successes.get(job) ?? null;
     if (msBetween(at ?? firstStart ?? now, now) <= withinMs) return [];
     const link = { kind: "job", name: job } as const;
     const last = at === null ? "No recent success" : `Last success ${roughly(msBetween(at, now))} ago`;

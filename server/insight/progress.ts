@@ -2,7 +2,7 @@
 import { groupBy, latest, median, sum } from "./lists.ts";
 import { hasItems, isRunning, type StepRow } from "./step-facts.ts";
 import type { Counters, Progress, Step } from "./views/batch.ts";
-import { iso, msBetween } from "./words.ts";
+import { elapsedMs, iso, msBetween } from "./words.ts";
 
 /** One step of an instance, as it stood at the end of one attempt. */
 export interface StepHistory {
@@ -83,7 +83,10 @@ export function samplesOf(row: StepRow): Step["samples"] {
   return points;
 }
 
+/** Without samples, the mean has to do. */
 export function medianChunkMs(row: StepRow): number | null {
+  const { samples, startedAt, lastCommitAt, commits } = row;
+  if (samples === null) return startedAt && lastCommitAt ? msBetween(startedAt, lastCommitAt) / commits : null;
   return median(samplesOf(row).flatMap(({ chunkMs }) => chunkMs ?? []));
 }
 
@@ -93,26 +96,26 @@ export function quietSince(row: StepRow): string | null {
 }
 
 export function isStalled(row: StepRow, now: string, stallAfterMs: number): boolean {
-  const quietMs = msBetween(quietSince(row) ?? now, now);
+  const quietMs = elapsedMs(quietSince(row) ?? now, now) ?? 0;
   return quietMs > stallAfterMs && quietMs > STALL_CHUNKS * (medianChunkMs(row) ?? 0);
 }
 
 /** While it runs: over the last 30 s or the last five commits, whichever is longer. Afterwards: over all of it. */
 function rateOf(row: StepRow, now: string): number | null {
   if (row.startedAt === null || countersOf(row).commits === 0) return null;
-  const elapsedMs = msBetween(row.startedAt, row.endedAt ?? now);
+  const ranMs = elapsedMs(row.startedAt, row.endedAt ?? now) ?? 0;
   const resumedAt = row.resumedAt ?? 0;
   const [fromMs, from] = (isRunning(row) ? row.samples : null)?.findLast(
-    ([ms, , commits]) => ms <= elapsedMs - RATE_WINDOW_MS && commits <= row.commits - RATE_WINDOW_COMMITS,
+    ([ms, , commits]) => ms <= ranMs - RATE_WINDOW_MS && commits <= row.commits - RATE_WINDOW_COMMITS,
   ) ?? [0, resumedAt];
-  return elapsedMs > fromMs ? ((resumedAt + committedBy(row) - from) * 1000) / (elapsedMs - fromMs) : null;
+  return ranMs > fromMs ? ((resumedAt + committedBy(row) - from) * 1000) / (ranMs - fromMs) : null;
 }
 
 /** Partitions that have not reported a total yet are taken to be like those that have. */
 function partitionedTotal(chain: StepRow[]): { total: number | null; estimated: boolean } {
   const made = chain.flatMap((row) => row.partitions ?? []);
   const current = made.at(-1);
-  if (!current) return { total: null, estimated: false };
+  if (!current || current.completedItems === null) return { total: null, estimated: false };
   const known = sum(made, (totals) => totals.completed) + current.measured;
   const items = sum(made, (totals) => totals.completedItems) + current.measuredItems;
   const unknown = current.count - current.completed - current.measured;

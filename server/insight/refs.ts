@@ -1,4 +1,5 @@
 import { DEFAULT_GROUP, keyText } from "../../db/schema/scheduler-names.ts";
+import { OWN_SOURCE } from "./config.ts";
 import type { Ref, TriggerKey } from "./views/common.ts";
 
 /** From `<group>/<name>`. A group never holds a slash. */
@@ -9,6 +10,11 @@ export function parseTriggerKey(text: string): TriggerKey {
 
 export function triggerTitle(key: TriggerKey): string {
   return key.group === DEFAULT_GROUP ? key.name : keyText(key);
+}
+
+/** What goes before an audit target or an incident's key, since ids repeat from one source to the next. */
+export function prefixOf(source: string): string {
+  return source === OWN_SOURCE ? "" : `${source}@`;
 }
 
 /** The page of an audit entry's `<entity>:<id>`, if it has one. */

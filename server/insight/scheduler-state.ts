@@ -19,7 +19,7 @@ function findings({ locks, checkIns, firedTriggers }: Rows): Finding[] {
   const missing = LOCKS.filter((name) => !locks.includes(name));
   const stale = checkIns.filter((checkIn) => checkIn.stale);
   const leftover = firedTriggers.filter((fired) => fired.leftover);
-  const next = "A live worker clears this when it takes over. Start one if there is none.";
+  const next = "A live node clears this when it takes over. Start one if there is none.";
   const link = { kind: "node", id: null } as const;
   const found: (Finding | false)[] = [
     missing.length > 0 &&
@@ -78,7 +78,8 @@ export async function showScheduler(reader: Reader): Promise<SchedulerState> {
     firedTriggers: fired.map(({ group, name, ...row }) => ({
       ...row,
       trigger: { group, name },
-      leftover: !fresh.has(row.nodeId),
+      // A Quartz scheduler that is not clustered never checks in.
+      leftover: row.nodeId !== "NON_CLUSTERED" && !fresh.has(row.nodeId),
     })),
   };
   const pausedAll = groups.includes(ALL_GROUPS);

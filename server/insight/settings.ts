@@ -3,7 +3,7 @@ import { schemaVersion } from "../../db/migrate.ts";
 import type { Store } from "../../db/store.ts";
 import { packagePath } from "../../lib/package.ts";
 import type { Config } from "../config.ts";
-import { readerOn } from "./own-source.ts";
+import { ownSource } from "./own-source.ts";
 import type { Settings } from "./views/system.ts";
 
 /** The indexes that the migrations make and that the schema lacks, or has in an invalid state. */
@@ -36,7 +36,7 @@ function optionsOf(config: Config): Settings["options"] {
 }
 
 export async function showSettings(store: Store, config: Config): Promise<Settings> {
-  const read = readerOn(store);
+  const { read } = ownSource(store);
   const [[server], version, missing, alerts] = await Promise.all([
     read<{ version: string }>`select current_setting('server_version') as version`,
     schemaVersion(store),

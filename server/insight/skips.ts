@@ -51,7 +51,14 @@ async function skipPage(
     where s.step_execution_id >= ${afterStep}
     order by s.step_execution_id, k.position limit ${limit + 1}`;
   const page = toPage(rows, request, ({ stepId, position }) => [stepId, position]);
-  return { ...page, items: page.items.map(({ stepId: _, ...skip }) => skip) };
+  return {
+    ...page,
+    items: page.items.map(({ stepId: _, item, errorMessage, ...skip }) => ({
+      ...skip,
+      errorMessage: facts.mask(errorMessage),
+      item: facts.mask(item),
+    })),
+  };
 }
 
 export async function listSkips(

@@ -11,8 +11,8 @@ export interface PartitionTotals extends Counters {
   completed: number;
   running: number;
   failed: number;
-  /** Items in the completed ones. */
-  completedItems: number;
+  /** Items in the completed ones. Null where a total cannot be known. */
+  completedItems: number | null;
   /** Of the others: how many have reported a total, and the sum of those totals. */
   measured: number;
   measuredItems: number;
@@ -67,7 +67,7 @@ export function hasItems({ kind }: StepRow): boolean {
 /** Of a step row `s` and its detail `d`. Ending a step moves LAST_UPDATED, so the detail keeps the last commit. */
 function lastCommit({ sql }: Source): Fragment {
   return sql`case when s.commit_count > 0 then coalesce(
-    case when s.end_time is not null then d.last_commit_at end, s.last_updated at time zone 'utc') end`;
+    case when s.end_time is not null then d.last_commit_at at time zone 'utc' end, s.last_updated) end`;
 }
 
 /** Summed in the database, since a step may have thousands of partitions. */
@@ -87,7 +87,7 @@ function partitionTotals(source: Source, parentId: Fragment): Fragment {
       'measured', count(total) filter (where last and status <> 'COMPLETED'),
       'measuredItems', coalesce(sum(total) filter (where last and status <> 'COMPLETED'), 0),
       'estimated', coalesce(bool_or(total_estimated) filter (where last and status <> 'COMPLETED'), false),
-      'lastCommitAt', ${isoText(source, sql`max(last_commit)`)})
+      'lastCommitAt', ${isoText(source, sql`(max(last_commit) at time zone 'utc')`)})
     from (
       select s.*, d.retries, d.resumed_at, d.total, d.total_estimated, ${lastCommit(source)} as last_commit,
         s.step_execution_id = max(s.step_execution_id) over (partition by s.step_name) as last
@@ -97,7 +97,7 @@ function partitionTotals(source: Source, parentId: Fragment): Fragment {
 
 /**
  * The step rows of these instances that `where` matches, oldest first. It sees the step as `s` and its
- * detail as `d`. Samples come for running steps, and for all if asked.
+ * detail as `d`, and must let through the rows that have no detail. Samples come for running steps, and for all if asked.
  */
 export async function loadSteps(
   source: Source,
@@ -127,10 +127,11 @@ export async function loadSteps(
     ) s left join ${t.stepDetails} d using (step_execution_id), lateral (select s.step_execution_id as id) own
     where ${where}
     order by s.step_execution_id`;
-  return rows.map((row) => {
+  const steps = rows.map((row) => {
     const decoded = row.context === null ? undefined : source.decodeContext(row.context);
     return { ...row, context: ((decoded?.ok && decoded.value) || {}) as StepRow["context"] };
   });
+  return source.describeSteps(steps);
 }
 
 /** A backend that holds a lock which a step's transaction waits for. */

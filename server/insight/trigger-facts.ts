@@ -4,6 +4,7 @@ import { ALL_GROUPS, type TargetKind } from "../../db/schema/scheduler-names.ts"
 import type { StoredError } from "../../lib/stored-error.ts";
 import { describeSchedule } from "../scheduler/describe.ts";
 import type { Calendar } from "../scheduler/time/calendar.ts";
+import type { Schedule } from "../scheduler/time/schedule.ts";
 import type { Position } from "../scheduler/time/timeline.ts";
 import { scheduleOf } from "../scheduler/timing-options.ts";
 import type { TriggerDefinition } from "../scheduler/trigger-options.ts";
@@ -17,8 +18,10 @@ export interface TriggerRow extends TriggerKey {
   state: TriggerState;
   jobGroup: TargetKind;
   jobName: string;
-  origin: TriggerOrigin;
+  origin: TriggerOrigin | "attached";
   definition: TriggerDefinition;
+  /** Set if Tidemark cannot tell when it fires after its stored next time. */
+  opaque?: { words: string; zone: string | undefined } | undefined;
   priority: number | null;
   startTime: number;
   endTime: number | null;
@@ -85,8 +88,8 @@ function selectTriggers(source: Source, { where, limit, order }: TriggerQuery): 
     where ${where} order by ${order ?? sql`d.trigger_group, d.trigger_name`} limit ${limit}`;
 }
 
-export function loadTriggers(source: Source, query: TriggerQuery): Promise<TriggerRow[]> {
-  return source.read`${selectTriggers(source, query)}`;
+export async function loadTriggers(source: Source, query: TriggerQuery): Promise<TriggerRow[]> {
+  return (await source.read<TriggerRow>`${selectTriggers(source, query)}`).map(source.describeTrigger);
 }
 
 export async function loadTriggerFacts(
@@ -95,7 +98,7 @@ export async function loadTriggerFacts(
   fireCount: number,
 ): Promise<TriggerFacts[]> {
   const { sql, tables: t } = source;
-  return source.read<TriggerFacts>`
+  const rows = await source.read<TriggerFacts>`
     select t.*,
       (select job_execution_id from ${t.executions} e
         where e.job_instance_id = t.job_instance_id and e.status in ('STARTING', 'STARTED', 'STOPPING') limit 1) as running_execution_id,
@@ -104,9 +107,9 @@ export async function loadTriggerFacts(
         from ${t.firedTriggers} f
         where (f.trigger_group, f.trigger_name) = (t."group", t.name) or (f.is_nonconcurrent and f.job_name = t.job_name)
         limit 1) end as running_fire,
-      t.state = 'BLOCKED' and exists (
+      t.state = 'BLOCKED' and t.origin <> 'attached' and exists (
         select from ${t.triggers} r where r.trigger_group = 'RETRY' and r.description = t."group" || '/' || t.name) as retry_pending,
-      case when t.job_group = 'JOB' then ${lastSuccessOfJob(source, sql`t.job_name`)}
+      case when t.job_group = 'JOB' then ${lastSuccessOfJob(source, sql`t.job_name`)} at time zone 'utc'
         else ${lastSuccessOfTrigger(source, sql`t."group"`, sql`t.name`)} end as last_success_at,
       (select f.error ->> 'message' from ${t.fires} f where (f.trigger_group, f.trigger_name) = (t."group", t.name)
         order by f.scheduled_at desc, f.id desc limit 1) as last_error,
@@ -116,6 +119,7 @@ export async function loadTriggerFacts(
         from ${t.fires} f where (f.trigger_group, f.trigger_name) = (t."group", t.name)
         order by f.scheduled_at desc, f.id desc limit ${fireCount})) as fires
     from (${selectTriggers(source, query)}) t order by t."group", t.name`;
+  return rows.map((row) => ({ ...row, ...source.describeTrigger(row) }));
 }
 
 /** An expression for the `execution` of a fire `f`. */
@@ -143,24 +147,41 @@ export function targetOf({ jobGroup, jobName }: Pick<TriggerRow, "jobGroup" | "j
   return { kind: jobGroup === "JOB" ? "job" : "task", name: jobName };
 }
 
-export function scheduleView({ definition }: TriggerRow): TriggerSummary["schedule"] {
-  const kind = (["cron", "at", "interval", "daily"] as const).find((each) => definition[each] !== undefined) ?? "every";
-  return { kind, words: describeSchedule(definition), expression: definition.cron ?? null, zone: definition.zone };
+export function scheduleView({ definition, opaque }: TriggerRow): TriggerSummary["schedule"] {
+  const named = (["cron", "at", "interval", "daily"] as const).find((each) => definition[each] !== undefined);
+  const kind = named ?? (definition.everyMs === undefined ? "other" : "every");
+  const { words, zone = null } = opaque ?? { words: describeSchedule(definition), zone: definition.zone };
+  return { kind, words, expression: definition.cron ?? null, zone };
+}
+
+type Calendars = ReadonlyMap<string, Calendar | undefined>;
+
+/** Quartz skips a time that the clocks skip, and steps from each fire of a calendar interval to the next. */
+function asQuartzWould(schedule: Schedule, next: number | undefined): Schedule {
+  if (schedule.kind === "cron") return { ...schedule, daylightSaving: "quartz" };
+  return schedule.kind === "interval" ? { ...schedule, start: next ?? schedule.start } : schedule;
 }
 
 /** A misfire or a backfill changes a trigger's bounds, so the stored ones win over the definition's. */
-export function positionOf(row: TriggerRow, calendars: ReadonlyMap<string, Calendar>): Position {
-  const schedule = { ...scheduleOf(row.definition, row.startTime), start: row.startTime, end: row.endTime };
+export function positionOf(row: TriggerRow, calendars: Calendars): Position {
+  const next = row.nextFireAt === null ? undefined : Date.parse(row.nextFireAt);
+  const calendar = calendars.has(row.calendarName ?? "") ? calendars.get(row.calendarName ?? "") : [];
+  if (row.opaque || !calendar) {
+    const once = { kind: "simple", start: next ?? 0, end: null, intervalMs: 0, repeatCount: 0 } as const;
+    return { schedule: once, calendar: [], zone: "UTC", next, timesTriggered: 0 };
+  }
+  const stored = { ...scheduleOf(row.definition, row.startTime), start: row.startTime, end: row.endTime };
+  const schedule = row.origin === "attached" ? asQuartzWould(stored, next) : stored;
   return {
     schedule: schedule.kind === "simple" ? { ...schedule, repeatCount: row.repeatCount ?? 0 } : schedule,
-    calendar: calendars.get(row.calendarName ?? "") ?? [],
+    calendar,
     zone: row.definition.zone,
-    next: row.nextFireAt === null ? undefined : Date.parse(row.nextFireAt),
+    next,
     timesTriggered: row.timesTriggered,
   };
 }
 
-export async function loadCalendars(source: Source): Promise<Map<string, Calendar>> {
+export async function loadCalendars(source: Source): Promise<Calendars> {
   const rows = await source.read<{ name: string; calendar: Buffer }>`
     select calendar_name as name, calendar from ${source.tables.calendars} c order by 1`;
   return new Map(rows.map(({ name, calendar }) => [name, source.decodeCalendar(calendar)]));

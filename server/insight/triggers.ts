@@ -3,6 +3,7 @@ import { keyText } from "../../db/schema/scheduler-names.ts";
 import type { Json, JsonObject } from "../../lib/json.ts";
 import { MASK } from "../../lib/stored-error.ts";
 import { isStorableText } from "../../lib/text.ts";
+import { javaTriggerRefusal } from "../operations/attached-triggers.ts";
 import { hasRole } from "../operations/perform.ts";
 import { describeMisfire } from "../scheduler/describe.ts";
 import { type TriggerAction, triggerRefusal } from "../scheduler/rules.ts";
@@ -43,23 +44,37 @@ export async function toCases({ source, config }: Reader, triggers: TriggerFacts
   }));
 }
 
+/** Quartz fires a missed slot for the time of the misfire, and has no `everyMs`. */
+const QUARTZ_MISFIRE_WORDS: Record<string, string> = {
+  once: "Fires once, at once",
+  smart: "Fires once; an endless simple trigger waits for its next slot, and a counted one starts again",
+};
+
+function misfireWords({ origin, definition: { misfire } }: TriggerFacts): string {
+  return (origin === "attached" && QUARTZ_MISFIRE_WORDS[misfire]) || describeMisfire(misfire);
+}
+
 export function summarizeTrigger(reader: Reader, facts: TriggerCase): TriggerSummary {
-  const { definition, pausedAt } = facts;
+  const { definition, pausedAt, origin } = facts;
   const undeclared = !facts.nodes.some(
     (node) => node.endedAt === null && node.defines?.triggers.includes(keyText(facts)),
   );
   const state = { ...facts, undeclared, paused: pausedAt !== null, retired: facts.retiredAt !== null };
   const check = (action: TriggerAction): Availability =>
-    availability(reader, `trigger.${action}`, triggerRefusal(action, state));
+    availability(
+      reader,
+      `trigger.${action}`,
+      origin === "attached" ? javaTriggerRefusal(action, facts) : triggerRefusal(action, { ...state, origin }),
+    );
   return {
     group: facts.group,
     name: facts.name,
     state: facts.state,
     target: targetOf(facts),
     description: definition.description ?? null,
-    origin: facts.origin,
+    origin: origin === "attached" ? null : origin,
     schedule: scheduleView(facts),
-    misfire: { policy: definition.misfire, words: describeMisfire(definition.misfire) },
+    misfire: { policy: definition.misfire, words: misfireWords(facts) },
     calendar: facts.calendarName,
     priority: facts.priority,
     nextFireAt: facts.nextFireAt,
@@ -106,9 +121,11 @@ export async function loadTriggerInput(
   source: Source,
   { group, name }: TriggerKey,
 ): Promise<{ params?: JsonObject; data?: Json }> {
-  const [row] = await source.read<{ jobData: Buffer | null }>`
-    select job_data from ${source.tables.triggers} q where trigger_group = ${group} and trigger_name = ${name}`;
-  return source.decodeJobData(row?.jobData ?? null);
+  const t = source.tables;
+  const [row] = await source.read<{ ofTrigger: Buffer | null; ofTarget: Buffer | null }>`
+    select q.job_data as of_trigger, j.job_data as of_target from ${t.triggers} q join ${t.targets} j using (job_group, job_name)
+    where trigger_group = ${group} and trigger_name = ${name}`;
+  return source.decodeJobData(row?.ofTrigger ?? null, row?.ofTarget ?? null);
 }
 
 /** Without the job's definition there is no telling which are secret, so all are masked. */
@@ -119,12 +136,15 @@ export function maskParams(reader: Reader, jobName: string, params: JsonObject):
   );
 }
 
-function onResume({ config }: Reader, { state, position, now, definition }: TriggerCase): TriggerDetail["onResume"] {
-  if (!state.startsWith("PAUSED")) return null;
+function onResume(
+  { config, source }: Reader,
+  { state, position, now, definition, opaque }: TriggerCase,
+): TriggerDetail["onResume"] {
+  if (!state.startsWith("PAUSED") || opaque) return null;
   const { misfire: policy, maxLatenessMs = null } = definition;
   const rules = { policy, maxLatenessMs, thresholdMs: config.misfireThresholdMs };
   const { missed, fires } = forecastLateness(position, rules, Date.parse(now));
-  const effect = `${figure(fires)} will fire at once and ${figure(missed)} will be recorded as missed`;
+  const effect = `${figure(fires)} will fire at once and ${figure(missed)} will be ${source.attached ? "dropped" : "recorded as missed"}`;
   const words = `${counted(missed + fires, "slot")} came due during the pause${missed + fires > 0 ? `: ${effect}` : ""}.`;
   return { missed, fires, words };
 }

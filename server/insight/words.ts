@@ -19,9 +19,20 @@ export function roughly(ms: number): string {
   return seconds < 172_800 ? `${Math.floor(seconds / 3600)} h` : `${Math.floor(seconds / 86_400)} days`;
 }
 
+/** Whether it is an instant, and not a time as stored in an unknown zone. */
+function hasZone(time: string): boolean {
+  return time.endsWith("Z");
+}
+
 /** Never negative, even if the clock has stepped back. */
 export function msBetween(from: string, to: string): number {
-  return Math.max(0, Date.parse(to) - Date.parse(from));
+  const parse = (time: string): number => Date.parse(hasZone(time) ? time : `${time}Z`);
+  return Math.max(0, parse(to) - parse(from));
+}
+
+/** For Spring Batch's times. Null where only one of the two has a zone: nothing can be said of that. */
+export function elapsedMs(from: string, to: string): number | null {
+  return hasZone(from) === hasZone(to) ? msBetween(from, to) : null;
 }
 
 export function iso(epochMs: number): string {

@@ -1,5 +1,5 @@
 import { isTidemarkError } from "../../lib/errors.ts";
-import { restartExecution, stopExecution } from "./executions.ts";
+import { type ExecutionRef, type ExecutionRequest, restartExecution, stopExecution } from "./executions.ts";
 import type { ActionRequest, OperationContext } from "./perform.ts";
 
 export interface BulkRequest extends Omit<ActionRequest, "expected"> {
@@ -9,16 +9,22 @@ export interface BulkRequest extends Omit<ActionRequest, "expected"> {
 
 export interface BulkResult {
   id: number;
-  result: Awaited<ReturnType<typeof stopExecution>> | null;
+  result: ExecutionRef | null;
   refusal: { code: string; message: string } | null;
 }
 
+type Actions<Context> = Record<
+  BulkRequest["action"],
+  (context: Context, request: ExecutionRequest) => Promise<ExecutionRef>
+>;
+
 /** Each item is its own action, with its own transaction and audit entry, so one refusal holds up no other. */
-export async function actOnExecutions(
-  context: OperationContext,
+export async function actOnExecutions<Context extends OperationContext>(
+  context: Context,
   { action, items, reason, idempotencyKey }: BulkRequest,
+  actions: Actions<Context> = { stop: stopExecution, restart: restartExecution },
 ): Promise<BulkResult[]> {
-  const act = action === "stop" ? stopExecution : restartExecution;
+  const act = actions[action];
   const results: BulkResult[] = [];
   for (const { id, expected } of items) {
     try {

@@ -1,37 +1,16 @@
 import { once } from "node:events";
-import { type Command, Option } from "commander";
+import type { Command } from "commander";
 import type { Database } from "../../../db/database.ts";
 import { startAlerts } from "../../alerts/alerts.ts";
 import { type Node, startNode } from "../../cluster/node.ts";
-import { type HttpServer, serve } from "../../http/serve.ts";
-import { listUsers } from "../../insight/access.ts";
+import { serve } from "../../http/serve.ts";
 import { keepPurging } from "../../retention/retention.ts";
-import { type GlobalOptions, hostOption, portOption } from "../options.ts";
 import { loadProject, type Project, withDatabase } from "../project.ts";
+import { announce, pagesOf, type ServerOptions, serverLogger, withServerFlags } from "../serving.ts";
 import { stopSignal } from "../signals.ts";
-import { jsonLogger, textLogger } from "../terminal/logger.ts";
-import { print } from "../terminal/output.ts";
 
-interface StartOptions extends GlobalOptions {
-  host: string;
-  port: number;
-  console: boolean;
+interface StartOptions extends ServerOptions {
   worker: boolean;
-  dev?: boolean;
-}
-
-/** In production the output goes to a log store, which is no place for an admin's link once people can log in. */
-async function wantsLoginLink(database: Database, options: StartOptions): Promise<boolean> {
-  if (!options.console) return false;
-  return process.env.NODE_ENV !== "production" || process.stdout.isTTY || (await listUsers(database)).length === 0;
-}
-
-async function announce(database: Database, server: HttpServer, node: Node, options: StartOptions): Promise<void> {
-  const loginLink = (await wantsLoginLink(database, options)) ? await server.loginLink() : null;
-  if (options.json) print(JSON.stringify({ nodeId: node.id, url: server.url, loginLink }));
-  else if (loginLink)
-    print(`Tidemark is running. Open the console with this link, which works once:\n\n  ${loginLink}\n`);
-  else print(`Tidemark is running at ${server.url}`);
 }
 
 async function runNode(
@@ -40,11 +19,11 @@ async function runNode(
   options: StartOptions,
   stop: AbortSignal,
 ): Promise<void> {
-  const { host, port, logLevel = "info" } = options;
-  const logger = process.stderr.isTTY && !options.json ? textLogger(logLevel) : await jsonLogger(logLevel);
+  const { host, port } = options;
+  const logger = await serverLogger(options);
   let node: Node | undefined;
   const isReady = (): boolean => !stop.aborted && node?.ready === true;
-  const pages = options.console ? (options.dev ? "dev" : "built") : "none";
+  const pages = pagesOf(options);
 
   // The port is taken first, so that a node that cannot serve never joins the cluster, and is given up last,
   // so that probes and the console get their answers throughout the drain.
@@ -56,7 +35,7 @@ async function runNode(
     // A console may run without the project's config, and so without its ages.
     if (options.worker) void keepPurging(database, config.retention, logger, stop);
     try {
-      await announce(database, server, node, options);
+      await announce(database, server, options, node.id);
       if (!stop.aborted) await once(stop, "abort");
       logger.info({ nodeId: node.id, graceMs: config.worker.graceMs }, "Stopping once running work has committed");
     } finally {
@@ -68,14 +47,9 @@ async function runNode(
 }
 
 export function register(program: Command): void {
-  program
-    .command("start")
+  withServerFlags(program.command("start"))
     .description("run a node: the scheduler, a worker, the API and the console")
-    .addOption(portOption())
-    .addOption(hostOption())
-    .option("--no-console", "serve the API, metrics and health checks, but no pages")
     .option("--no-worker", "run no jobs and fire no triggers")
-    .addOption(new Option("--dev", "compile the console's pages on demand, in a checkout").hideHelp())
     .action(async (_, command: Command) => {
       const options = command.optsWithGlobals<StartOptions>();
       const project = await loadProject(options, { runsJobs: options.worker });

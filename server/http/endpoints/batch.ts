@@ -54,7 +54,7 @@ const launchParams = {
 };
 
 const Launched = z.object({ executionId: z.int(), instanceId: z.int(), status: Status });
-const onExecution = { role: "operator", params: byId, body: actionBody, response: Launched } as const;
+const onExecution = { role: "operator", params: byId, query: source, body: actionBody, response: Launched } as const;
 const ofExecution = { role: "viewer", params: byId, query: source } as const;
 
 export const batchEndpoints = {
@@ -114,6 +114,7 @@ export const batchEndpoints = {
   "POST /executions/bulk": {
     summary: "Stop or restart several executions, with a result for each",
     role: "operator",
+    query: source,
     body: z.strictObject({
       action: z.enum(["stop", "restart"]),
       items: z

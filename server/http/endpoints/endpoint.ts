@@ -34,7 +34,9 @@ export const time = z.iso
   .refine((value) => Date.parse(value) >= 0 && Date.parse(value) < Date.UTC(3000), "expected a time from 1970 on")
   .overwrite((value) => new Date(value).toISOString());
 
-export const fromSource = { source: name.optional().describe("The database to read. The default is Tidemark's own") };
+export const fromSource = {
+  source: name.optional().describe("The database to use. The default is the first in /sources"),
+};
 export const source = z.strictObject(fromSource);
 
 export const paged = {

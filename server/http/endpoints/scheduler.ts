@@ -22,7 +22,7 @@ const changed = z.object({
   nextFireAt: Time.nullable(),
 });
 const queued = z.object({ ...TriggerKey.shape, scheduledAt: Time });
-const onTrigger = { role: "operator", params, body: actionBody, response: changed } as const;
+const onTrigger = { role: "operator", params, query: source, body: actionBody, response: changed } as const;
 const definitionBody = z.strictObject({ ...action, trigger: TriggerDefinition });
 const bound = z.union([time, z.iso.date()]).describe("Included. A date is that whole day in the trigger's zone");
 const range = { from: bound, to: bound };
@@ -68,6 +68,7 @@ export const schedulerEndpoints = {
     summary: "Say what firing now would do",
     role: "operator",
     params,
+    query: source,
     response: SlotPreview,
   },
   "POST /triggers/{group}/{name}/fire": { ...onTrigger, summary: "Fire a trigger now", response: queued },

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { SearchHit } from "../../insight/views/batch.ts";
-import { pageOf } from "../../insight/views/common.ts";
+import { pageOf, Time } from "../../insight/views/common.ts";
 import {
   AuditEntryView,
   NodeView,
@@ -18,6 +18,8 @@ const auditFilters = {
   target: text(500).optional().describe("Such as `execution:88`"),
   outcome: z.enum(["done", "refused"]).optional(),
 };
+
+const purged = z.object({ items: z.array(z.object({ kind: z.string(), before: Time.nullable(), rows: z.int() })) });
 
 export const systemEndpoints = {
   "GET /sources": {
@@ -67,8 +69,10 @@ export const systemEndpoints = {
   "GET /audit.csv": {
     summary: "Export audit entries",
     role: "viewer",
-    query: z.strictObject(auditFilters),
+    query: z.strictObject({ ...fromSource, ...auditFilters }),
     response: "csv",
   },
+  "GET /purge": { summary: "Count the history that is past its retention", role: "admin", response: purged },
+  "POST /purge": { summary: "Remove that history now", role: "admin", body: actionBody, response: purged },
   "GET /settings": { summary: "Show how Tidemark is set up", role: "admin", response: Settings },
 } as const satisfies Endpoints;

@@ -2,6 +2,7 @@ import type { Context } from "hono";
 import type { z } from "zod";
 import type { Store } from "../../../db/store.ts";
 import type { Reader } from "../../insight/source.ts";
+import type { Sources } from "../../insight/sources.ts";
 import type { OperationContext } from "../../operations/perform.ts";
 import type { Caller } from "../auth.ts";
 import type { Endpoint } from "../endpoints/endpoint.ts";
@@ -10,6 +11,7 @@ import type { Endpoint } from "../endpoints/endpoint.ts";
 export interface Call extends Reader, OperationContext, Caller {
   /** Tidemark's own database, through the pool for reads. */
   reads: Store;
+  sources: Sources;
   http: Context;
 }
 

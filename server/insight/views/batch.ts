@@ -186,7 +186,7 @@ export type SkipSummary = z.infer<typeof SkipSummary>;
 
 export const Checkpoint = z
   .object({
-    stepId: z.int(),
+    stepId: z.int().describe("-1 for a Spring Batch job's own context"),
     step: z.string(),
     sentence: z.string(),
     context: JsonValue.describe("Null if it cannot be decoded"),

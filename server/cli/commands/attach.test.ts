@@ -1,0 +1,61 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { javaDatabase, snapshotOf } from "../../../test/support/attached.ts";
+import { commandLine } from "../../../test/support/cli.ts";
+import { emptyFolder } from "../../../test/support/folder.ts";
+
+const TIDEMARK_TOKEN = "a-token-for-the-attach-test";
+
+test("attach needs no config, and creates nothing in the Java database even if DATABASE_URL names it", async () => {
+  const { url, readerUrl, sql } = await javaDatabase("spring-batch-5.2.6");
+  // Here a migration would not even meet tables of the same name.
+  await sql`create schema java`;
+  await sql.unsafe(`grant usage on schema java to public`);
+  for (const { name } of await sql`select tablename as name from pg_tables where schemaname = 'public'`) {
+    await sql`alter table ${sql(name)} set schema java`;
+  }
+  const before = await snapshotOf(sql);
+  const cwd = emptyFolder();
+  const tidemark = commandLine({ cwd, env: { DATABASE_URL: url, TIDEMARK_TOKEN } });
+  const attached = tidemark("attach", readerUrl, "--port", 0, "--no-console", "--json");
+  const server = JSON.parse((await attached.printed(/^\{"url".*\}$/m))[0]);
+  const get = async (path) =>
+    (await fetch(`${server.url}/api/v1${path}`, { headers: { authorization: `Bearer ${TIDEMARK_TOKEN}` } })).json();
+  expect((await get("/sources")).items).toMatchObject([{ name: "java", readOnly: true, zone: null }]);
+  expect((await get("/executions")).items).toHaveLength(6);
+  attached.ctrlC();
+  const { code, stdout, stderr } = await attached;
+  expect([code, stderr]).toEqual([0, expect.stringContaining("DATABASE_URL leads to the attached database")]);
+  expect(stdout + stderr).not.toContain("hunter2");
+  await tidemark("db", "delete", "--yes", "--json").json();
+
+  const doctor = await tidemark("doctor", url, "--zone", "UTC");
+  expect(doctor.stdout).toContain(
+    "create index concurrently batch_job_exec_params_ix on java.batch_job_execution_params (job_execution_id);",
+  );
+  const config = `import { defineConfig } from "tidemark"; export default defineConfig({ database: { url: "${url}" } });`;
+  writeFileSync(join(cwd, "tidemark.config.ts"), config);
+  expect(await tidemark("attach", readerUrl)).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("creates nothing there"),
+  });
+  expect(await snapshotOf(sql)).toEqual(before);
+});
+
+test("a wrong URL or zone is an error that holds no password", async () => {
+  const { readerUrl } = await javaDatabase();
+  const tidemark = commandLine({ cwd: emptyFolder() });
+  const cases = [
+    [[readerUrl], "no Spring Batch or Quartz tables"],
+    [[`${readerUrl}_missing`], "does not exist"],
+    [[readerUrl.replace("hunter2-", "hunter2/")], "percent-encoded"],
+    [[readerUrl.replace("hunter2-", "hunter2%zz")], 'Source "java" failed'],
+    [[readerUrl, "--zone", "CET"], "Europe/Berlin"],
+  ];
+  for (const [args, problem] of cases) {
+    const { code, stdout, stderr } = await tidemark("attach", ...args, "--log-level", "debug");
+    expect([code, stderr]).toEqual([1, expect.stringContaining(problem)]);
+    expect(stdout + stderr).not.toContain("hunter2");
+  }
+});
