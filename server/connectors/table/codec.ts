@@ -148,7 +148,10 @@ export function arrayLiteral(
     const plain = text === null || !NEEDS_CARE.test(text);
     texts[index] = plain ? (text ?? NULL_MARK) : wellFormed(text, subject).replace(/["\\]/g, "\\$&");
   }
-  const literal = `{"${texts.join('","')}"}`;
+  // Braces put around the joined text would make the driver copy all of it once more.
+  texts[0] = `{"${texts[0]}`;
+  texts[length - 1] += '"}';
+  const literal = texts.join('","');
   return hasNull ? literal.replaceAll(`"${NULL_MARK}"`, "NULL") : literal;
 }
 

@@ -46,10 +46,20 @@ type Checkpoint = {
 };
 type TextRow = (string | null)[];
 
-/** A page is a whole number of chunks: enough to reach this many rows, unless they are very wide. */
-const PAGE_ROWS = 2000;
+/**
+ * A page is a whole number of chunks: enough to reach this many rows, unless they are very wide. Rows that wait
+ * longer are copied by the garbage collector, which costs more than the queries that a larger page saves.
+ */
+const PAGE_ROWS = 1000;
 const PAGE_CHARACTERS = 4_000_000;
 const CANCEL_AFTER_MS = 250;
+const HANDED_OUT: TextRow = [];
+
+function addCharacters(sum: number, row: TextRow): number {
+  let characters = sum;
+  for (let index = 0; index < row.length; index++) characters += row[index]?.length ?? 0;
+  return characters;
+}
 
 /**
  * The first wait lets the bound take in the writes that were under way. The second is for those that began
@@ -146,6 +156,8 @@ class TableReader implements OpenReader<Row> {
   async read(): Promise<ReadChunk<Row> | null> {
     if (this.#offset >= this.#page.length) await this.#turnPage();
     const rows = this.#page.slice(this.#offset, this.#offset + this.#context.size);
+    // The driver's query holds the page too, so rows die young only if they are taken out of it.
+    this.#page.fill(HANDED_OUT, this.#offset, this.#offset + rows.length);
     this.#offset += rows.length;
     this.#read += rows.length;
     if (!this.#next && this.#offset >= this.#page.length) {
@@ -178,8 +190,7 @@ class TableReader implements OpenReader<Row> {
     const last = page.at(-1);
     if (!last || page.length < this.#limit) return;
     this.#context.signal.throwIfAborted();
-    let characters = 1;
-    for (const row of page) for (const text of row) characters += text?.length ?? 0;
+    const characters = page.reduce(addCharacters, 1);
     const { size } = this.#context;
     const rows = Math.min(PAGE_ROWS, (PAGE_CHARACTERS * page.length) / characters);
     this.#fetch(this.#keyOf(last), Math.ceil(rows / size) * size);

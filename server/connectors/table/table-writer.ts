@@ -121,10 +121,10 @@ class TableWriter implements StatementWriter<unknown> {
     const runs: Run[] = [];
     let run: Run | undefined;
     let previous: Shape | undefined;
-    for (const given of items) {
-      let item = asRow(given, this.#table.name);
+    for (let index = 0; index < items.length; index++) {
+      let item = asRow(items[index], this.#table.name);
       const shape = this.#shapeOf(item);
-      for (const [key, make] of shape.fill) item = { ...item, [key]: make() };
+      if (shape.fill.length > 0) for (const [key, make] of shape.fill) item = { ...item, [key]: make() };
       const key = this.#upsert && this.#fingerprint(item, this.#upsert.key);
       if (!run || shape.signature !== previous?.signature || (key !== undefined && run.seen.has(key))) {
         run = { items: [], shapes: new Set([shape]), insertOnly: shape.insertOnly, seen: new Set() };
@@ -152,7 +152,7 @@ class TableWriter implements StatementWriter<unknown> {
     for (const column of key) {
       const value = item[column.key];
       const text = value === null || value === undefined ? null : (this.#codecs.get(column) as Codec).encode(value);
-      if (text === null && key.length === 1) return undefined;
+      if (key.length === 1) return text === null ? undefined : keyFingerprint(column, text);
       fingerprint += `${text === null ? "" : keyFingerprint(column, text)}\0`;
     }
     return fingerprint;

@@ -20,6 +20,15 @@ export function microsOf(fraction: string | undefined): number {
   return fraction === undefined ? 0 : Math.round(digits(fraction, 0, 9, fraction.length) / 1000);
 }
 
+/** Of `HH[:MM[:SS]]`, which begins at `from` in text that stops at `end`. */
+function seconds(text: string, from: number, end: number): number {
+  return (
+    digits(text, from, from + 2, end) * 3600 +
+    digits(text, from + 3, from + 5, end) * 60 +
+    digits(text, from + 6, from + 8, end)
+  );
+}
+
 /**
  * Reads `YYYY-MM-DD[ HH:MM:SS[.ffffff][+HH[:MM[:SS]]]][ BC]`, which must be valid. This runs for every timestamp that
  * is read, and a regular expression would take longer than all the rest of the row.
@@ -30,14 +39,10 @@ function parseIso(text: string): ExactDate {
   const at = text.indexOf("-");
   const year = digits(text, 0, at);
   const midnight = utcMidnight(isBc ? 1 - year : year, digits(text, at + 1, at + 3), digits(text, at + 4, at + 6));
-  const seconds = (from: number): number =>
-    digits(text, from, from + 2, end) * 3600 +
-    digits(text, from + 3, from + 5, end) * 60 +
-    digits(text, from + 6, from + 8, end);
   let zone = at + 15;
   while (zone < end && text[zone] !== "+" && text[zone] !== "-") zone++;
-  const offset = text[zone] === "-" ? -seconds(zone + 1) : seconds(zone + 1);
-  return ExactDate.at(midnight + (seconds(at + 7) - offset) * 1000, digits(text, at + 16, at + 22, zone));
+  const offset = text[zone] === "-" ? -seconds(text, zone + 1, end) : seconds(text, zone + 1, end);
+  return ExactDate.at(midnight + (seconds(text, at + 7, end) - offset) * 1000, digits(text, at + 16, at + 22, zone));
 }
 
 const DAY_MS = 86_400_000;
