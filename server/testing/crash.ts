@@ -2,6 +2,7 @@
 // trigger holds the commit that follows chunk n, and the node is then declared dead. The rest is the real takeover.
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Database } from "../../db/database.ts";
+import type { Sighting } from "../cluster/judge.ts";
 import { markDead } from "../cluster/takeover.ts";
 
 export const POLL_MS = 10;
@@ -38,10 +39,8 @@ export async function armCrash(database: Database, startedBy: string, { afterChu
   });
 }
 
-interface Held {
+interface Held extends Sighting {
   executionId: number;
-  id: string;
-  beat: string;
 }
 
 /** Resolves with the execution that crashed once it has been taken over, or with nothing if `ended` aborts first. */
@@ -56,7 +55,7 @@ export async function crashWhenHeld(
     if (ended.aborted) return undefined;
     await sleep(POLL_MS);
     const [held] = await sql<Held[]>`
-      select x.job_execution_id::float8 as "executionId", n.id, n.beat
+      select x.job_execution_id::float8 as "executionId", n.id, n.beat, n.beat_interval_ms as "beatIntervalMs", true as present
       from ${s}.tidemark_execution x join ${s}.tidemark_node n on n.id = x.node_id
       where x.started_by = ${startedBy} and exists (select from ${s}.tidemark_lock_holders(${s}.tidemark_lock_key(${startedBy}, 0)))`;
     if (held && (await markDead(database, { ...held, cause: "killed" }))) crashed = held;
