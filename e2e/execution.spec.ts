@@ -149,6 +149,8 @@ test("completed-with-skips: the records, checkpoint, logs and parameters each ha
 
   await page.getByRole("tab", { name: "Checkpoint" }).click();
   await expect(page.getByRole("figure", { name: "Stored context of copyRows" })).toContainText('"position": 100');
+  await page.goBack();
+  await expect(rows(page, "Skipped items")).toHaveCount(1);
   await page.getByRole("tab", { name: "Logs" }).click();
   await expect(rows(page, "Log lines").filter({ hasText: "Copying skips" })).toBeVisible();
   await button(page, "Warnings and errors").click();

@@ -18,7 +18,7 @@ import { ErrorNote } from "../status/error-detail.tsx";
 import { isRunning, RunStatus } from "../status/status.tsx";
 import { Age, Duration, Timestamp } from "../time/time.tsx";
 import { formatCount } from "../ui/format.ts";
-import { Fact, Facts, Heading } from "../ui/layout.tsx";
+import { CodeBlock, Disclosure, Fact, Facts, Heading } from "../ui/layout.tsx";
 import { ExecutionLink, InstanceLink, InstanceName, NodeLink } from "../ui/links.tsx";
 import { useTab } from "../ui/tab-state.ts";
 import { Tabs } from "../ui/tabs.tsx";
@@ -68,6 +68,23 @@ function Vitals({ execution }: { execution: ExecutionDetail }): ReactNode {
   );
 }
 
+/** Spring Batch stores a whole stack trace as the message, so all but its first line is folded. */
+function ExitMessage({ message, explained }: { message: string; explained: string }): ReactNode {
+  const [first = "", ...rest] = message.trim().split("\n");
+  const folded = rest.length > 0 && (
+    <Disclosure summary="Full exit message">
+      <CodeBlock label="Exit message">{message}</CodeBlock>
+    </Disclosure>
+  );
+  if (explained.includes(first.trim())) return folded;
+  return (
+    <Callout tone="info">
+      <p>{first}</p>
+      {folded}
+    </Callout>
+  );
+}
+
 /** Why it is not moving, or why it ended as it did. */
 function Explanation({ execution }: { execution: ExecutionDetail }): ReactNode {
   const { id, diagnosis, error, failedAt, exitMessage, latestExecutionId, instanceStatus, sendsInDoubt } = execution;
@@ -91,11 +108,7 @@ function Explanation({ execution }: { execution: ExecutionDetail }): ReactNode {
       )}
       {diagnosis && <DiagnosisNote diagnosis={diagnosis} error={error} evidence={evidence} />}
       {!diagnosis && error && <ErrorNote error={error} place={place} />}
-      {!error && exitMessage && !diagnosis?.summary.includes(exitMessage) && (
-        <Callout tone="info">
-          <p className="line-clamp-12 whitespace-pre-wrap">{exitMessage}</p>
-        </Callout>
-      )}
+      {!error && exitMessage && <ExitMessage message={exitMessage} explained={diagnosis?.summary ?? ""} />}
     </>
   );
 }

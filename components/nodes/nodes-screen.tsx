@@ -184,9 +184,14 @@ export function NodesScreen(): ReactNode {
       <Loaded from={nodes}>
         {({ items, takeovers }) => (
           <>
-            {items.map(({ id, diagnosis }) => diagnosis && <DiagnosisNote key={id} diagnosis={diagnosis} />)}
+            {items.map(
+              ({ id, diagnosis }) =>
+                diagnosis && (
+                  <DiagnosisNote key={id} diagnosis={{ ...diagnosis, next: { ...diagnosis.next, link: null } }} />
+                ),
+            )}
             {chosen && <NodeDetail id={chosen} node={items.find(({ id }) => id === chosen)} />}
-            <Section title="Cluster" note={`${items.filter(({ endedAt }) => endedAt === null).length} running`}>
+            <Section title="Cluster" note={`${items.filter(({ state }) => state === "alive").length} alive`}>
               <DataTable
                 hold
                 label="Nodes"

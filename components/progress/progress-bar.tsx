@@ -73,11 +73,7 @@ export function ProgressCell({ progress, status }: { progress: Progress | null; 
   if (!progress) return <Absent />;
   return (
     <div className="flex items-center gap-2">
-      {progress.total === null ? (
-        <div className="w-(--bar-width) shrink-0 max-md:hidden" />
-      ) : (
-        <ProgressBar progress={progress} status={status} className="w-(--bar-width)" />
-      )}
+      <ProgressBar progress={progress} status={status} className="w-(--bar-width)" />
       <Committed progress={progress} />
     </div>
   );

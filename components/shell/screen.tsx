@@ -149,12 +149,14 @@ export function Screen({ section, crumbs = [{ label: section ?? "Tidemark" }], c
       <Rail current={section} />
       <header className="sticky top-0 z-20">
         <TopBar section={section} crumbs={crumbs} />
+        <StaleBanner />
+      </header>
+      <aside aria-label="Source">
         <div className="border-b bg-page px-2 empty:hidden md:px-4 lg:hidden">
           <SourceSwitcher />
         </div>
-        <StaleBanner />
         <NoZoneNotice />
-      </header>
+      </aside>
       <main id="main" className="grid grid-cols-1 gap-5 px-4 pt-4 pb-12 md:px-6">
         {children}
       </main>

@@ -1,5 +1,6 @@
 import { TZDate, tz } from "@date-fns/tz";
 import { format, isValid, parseISO } from "date-fns";
+import { formatCount } from "../ui/format.ts";
 
 export type Instant = string | number;
 
@@ -58,7 +59,7 @@ export function formatSpan(spanMs: number): string {
   const ms = Math.max(0, spanMs);
   if (ms < SECOND_MS) return `${(Math.floor(ms / 100) / 10).toFixed(1)} s`;
   const [unit, size] = UNITS.find(([, length]) => ms >= 2 * length) ?? UNITS[3];
-  return `${Math.floor(ms / size)} ${unit}`;
+  return `${formatCount(Math.floor(ms / size))} ${unit}`;
 }
 
 /** A row written just after the snapshot's time is not in the future, hence the allowance. */

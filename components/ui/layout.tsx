@@ -28,7 +28,7 @@ export function Section({ title, note, actions, children }: SectionProps): React
 
 /** Two sections side by side, where there is room. */
 export function Columns({ children }: { children: ReactNode }): ReactNode {
-  return <div className="grid gap-x-8 gap-y-6 xl:grid-cols-2">{children}</div>;
+  return <div className="grid gap-x-8 gap-y-6 *:only:col-span-full xl:grid-cols-2">{children}</div>;
 }
 
 interface HeadingProps {
