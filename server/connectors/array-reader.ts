@@ -7,25 +7,31 @@ import { stringifyJson } from "./values/exact-json.ts";
 /** `checksum` covers the items before `position`. Those after it may be corrected before a restart. */
 type Checkpoint = { position: number; length: number; checksum: number };
 
-/** An object counts as what it was when first read, since the step may change it in place and read it again. */
-const firstSeen = new WeakMap<object, number>();
+/**
+ * An item counts as what it was when first read, since the step may change it in place and read it again. This is
+ * kept for each array, because a WeakMap of millions of items all but stops.
+ */
+const firstSeen = new WeakMap<readonly unknown[], { items: unknown[]; checksums: number[] }>();
 
 function checksumOf(item: unknown): number {
-  const isObject = typeof item === "object" && item !== null;
-  let checksum = isObject ? firstSeen.get(item) : undefined;
-  if (checksum !== undefined) return checksum;
   try {
-    checksum = crc32(stringifyJson(item));
+    return crc32(stringifyJson(item));
   } catch {
     // An item without JSON is a valid item, of which only the place is known.
-    checksum = 0;
+    return 0;
   }
-  if (isObject) firstSeen.set(item, checksum);
-  return checksum;
 }
 
-function extend(checksum: number, items: readonly unknown[]): number {
-  return crc32(Uint32Array.from(items, checksumOf), checksum);
+/** Adds the items from `start` up to `end` to `checksum`. */
+function extend(checksum: number, items: readonly unknown[], start: number, end: number): number {
+  const seen = firstSeen.get(items) ?? { items: [], checksums: [] };
+  firstSeen.set(items, seen);
+  for (let at = start; at < end; at++) {
+    if (at < seen.items.length && seen.items[at] === items[at]) continue;
+    seen.items[at] = items[at];
+    seen.checksums[at] = checksumOf(items[at]);
+  }
+  return crc32(Uint32Array.from(seen.checksums.slice(start, end)), checksum);
 }
 
 /** Reads items that are in memory, by position. A restart must be given the same items in the same order. */
@@ -44,7 +50,7 @@ export function arrayReader<Item>(items: readonly Item[]): Reader<Item> {
       if (saved && position > 0 && saved.length !== length) {
         throw inputChanged(`The array had ${saved.length} items and now has ${length}`);
       }
-      let checksum = extend(0, items.slice(0, position));
+      let checksum = extend(0, items, 0, position);
       if (position > 0 && checksum !== saved?.checksum) {
         throw inputChanged(
           `The array's first ${position} items are not those that were read (a list that an earlier step returns stays the same)`,
@@ -57,7 +63,7 @@ export function arrayReader<Item>(items: readonly Item[]): Reader<Item> {
           const chunk = items.slice(position, Math.min(position + size, length));
           position += chunk.length;
           if (chunk.length === 0) return null;
-          checksum = extend(checksum, chunk);
+          checksum = extend(checksum, items, position - chunk.length, position);
           return { items: chunk, checkpoint: { position, length, checksum } };
         },
         async close() {},

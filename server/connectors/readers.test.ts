@@ -31,6 +31,9 @@ describe("arrayReader", () => {
     const { checkpoint } = await readAll(arrayReader(items), { size: 4, chunks: 1 });
     items[0].done = true;
     expect((await readAll(arrayReader(items), { checkpoint })).items).toEqual([5]);
+    await expect(readAll(arrayReader(items.reverse()), { checkpoint })).rejects.toMatchObject({
+      code: "INPUT_CHANGED",
+    });
   });
 });
 
