@@ -1,69 +1,13 @@
-import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { once } from "node:events";
-import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
-import { packagePath } from "../lib/package.ts";
 import type { Api } from "../server/http/api-types.ts";
 import { callsFor } from "./api/calls.ts";
 import { JOBS, seedHistory, TRIGGERS } from "./api/history.ts";
+import { latency, type Server, startServer } from "./api/server.ts";
 import { checkTarget, resetTarget, seed } from "./chunks/rows.ts";
-import { type BenchDatabase, type Contender, percentile, type Suite, seconds } from "./harness/suite.ts";
+import type { BenchDatabase, Contender, Suite } from "./harness/suite.ts";
 
 const CONSOLES = 10;
-
-interface Server {
-  call<Answer>(path: string, body?: object): Promise<Answer>;
-  stop(): Promise<unknown>;
-}
-
-async function startServer({ url: databaseUrl }: BenchDatabase): Promise<Server> {
-  const config = packagePath("bench/api/tidemark.config.ts");
-  const command = [
-    packagePath("bin/tidemark.js"),
-    "start",
-    "--no-console",
-    "--port",
-    "0",
-    "--json",
-    "--log-level",
-    "error",
-    "--config",
-    config,
-  ];
-  const adminToken = randomUUID();
-  const env = { ...process.env, DATABASE_URL: databaseUrl, TIDEMARK_TOKEN: adminToken };
-  const child = spawn(process.execPath, command, { env, stdio: ["ignore", "pipe", "inherit"] });
-  const exited = once(child, "exit");
-  const [line] = await Promise.race([once(createInterface(child.stdout), "line"), exited]);
-  if (typeof line !== "string") throw new Error("The server did not start");
-  const { url } = JSON.parse(line) as { url: string };
-  let token: string = adminToken;
-  async function call<Answer>(path: string, body?: object): Promise<Answer> {
-    const headers = { authorization: `Bearer ${token}`, "content-type": "application/json" };
-    const response = await fetch(`${url}/api/v1${path}`, {
-      headers,
-      ...(body && { method: "POST", body: JSON.stringify(body) }),
-    });
-    if (!response.ok) throw new Error(`${path} answered ${await response.text()}`);
-    return (await response.json()) as Answer;
-  }
-  // A stored token is looked up on every request, as a console's session is.
-  ({ token } = await call<{ token: string }>("/tokens", { name: "bench", role: "admin" }));
-  return { call, stop: () => (child.kill() ? exited : Promise.resolve()) };
-}
-
-function latency(server: Server, pathOf: (pick: number) => string, samples: number): Contender {
-  return async () => {
-    const times: number[] = [];
-    for (let sample = 0; sample < samples; sample++) {
-      // Any action makes the server drop the readings that consoles share, so each sample pays in full.
-      await server.call("/logout", {});
-      times.push(1000 * (await seconds(() => server.call(pathOf(((sample + 1) * 0.618) % 1)))));
-    }
-    return { "p95 ms": percentile(times, 0.95), "median ms": percentile(times, 0.5) };
-  };
-}
 
 /** Polls as the console does: the problem count and lists every 3 s, and a running execution every second. */
 async function pollAsConsole(server: Server, index: number, executionId: number, signal: AbortSignal): Promise<void> {
@@ -111,7 +55,7 @@ export default {
     const scale = Number(process.env.API_BENCH_SCALE ?? (bench.quick ? 0.005 : 1));
     const size = { executions: Math.round(2_000_000 * scale), fires: Math.round(10_000_000 * scale) };
     const database = await bench.createDatabase();
-    const server = await startServer(database);
+    const server = await startServer(database, ["start"]);
     try {
       await seedHistory(database.sql, size);
       for (let index = 0; index < TRIGGERS; index++) {

@@ -12,7 +12,7 @@ export const TRIGGERS = 200;
 const DAYS = 90;
 
 /** Of every 100 executions, two fail and are restarted by the next one. A few are left stopped or failed. */
-function executionRows(count: number): string {
+export function executionRows(count: number): string {
   return `(
     select n, instance, at, at + (1 + n % 50) * interval '1 second' as ended, n <> instance as is_restart,
       'job-' || case when instance % 2 = 0 then 0 else 1 + abs(hashint4(instance)) % ${JOBS - 1} end as job,

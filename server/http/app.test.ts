@@ -24,7 +24,7 @@ describe("every route in the OpenAPI document", () => {
   // Written out, so that a route cannot become public or less guarded by a change to the table alone.
   function leastRole(method, path) {
     if (path.startsWith("/login")) return "anyone";
-    if (/^\/(users|tokens|sessions|settings)/.test(path)) return "admin";
+    if (/^\/(users|tokens|sessions|settings|purge)/.test(path)) return "admin";
     if (path === "/logout" || path === "/me/password") return "viewer";
     return method !== "GET" || /skips\.csv|(fire|backfill)-preview/.test(path) ? "operator" : "viewer";
   }

@@ -54,7 +54,9 @@ test("a step blocked by a row lock is diagnosed with the blocking backend's pid"
   });
   expect(JSON.stringify(await api.get(path, "operator"))).not.toContain("row data");
   // The admin's reading of the overview is not shared with a viewer.
-  expect(JSON.stringify(await api.get("/overview"))).toContain("row data");
+  expect(JSON.stringify(await api.until("/overview", { problems: [{ diagnosis: { code: "blocked" } }] }))).toContain(
+    "row data",
+  );
   expect(JSON.stringify(await api.get("/overview", "viewer"))).not.toContain("row data");
 
   await rival`commit`;

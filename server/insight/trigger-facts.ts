@@ -92,6 +92,12 @@ export async function loadTriggers(source: Source, query: TriggerQuery): Promise
   return (await source.read<TriggerRow>`${selectTriggers(source, query)}`).map(source.describeTrigger);
 }
 
+/** An expression for the key of the trigger that a fired row `f` holds. A backfill's is in its entry id, after a space. */
+function heldByFire({ sql, attached }: Source): Fragment {
+  const filedUnder = sql`f.trigger_group || '/' || f.trigger_name`;
+  return attached ? filedUnder : sql`coalesce(substring(f.entry_id from ' (.+)'), ${filedUnder})`;
+}
+
 export async function loadTriggerFacts(
   source: Source,
   query: TriggerQuery,
@@ -105,7 +111,7 @@ export async function loadTriggerFacts(
       case when t.state in ('ACQUIRED', 'BLOCKED', 'PAUSED_BLOCKED') then (
         select json_build_object('entryId', entry_id, 'nodeId', instance_name, 'state', f.state, 'firedTime', fired_time)
         from ${t.firedTriggers} f
-        where (f.trigger_group, f.trigger_name) = (t."group", t.name) or (f.is_nonconcurrent and f.job_name = t.job_name)
+        where ${heldByFire(source)} = t."group" || '/' || t.name or (f.is_nonconcurrent and f.job_name = t.job_name)
         limit 1) end as running_fire,
       t.state = 'BLOCKED' and t.origin <> 'attached' and exists (
         select from ${t.triggers} r where r.trigger_group = 'RETRY' and r.description = t."group" || '/' || t.name) as retry_pending,

@@ -50,7 +50,7 @@ test("a wrong URL or zone is an error that holds no password", async () => {
     [[readerUrl], "no Spring Batch or Quartz tables"],
     [[`${readerUrl}_missing`], "does not exist"],
     [[readerUrl.replace("hunter2-", "hunter2/")], "percent-encoded"],
-    [[readerUrl.replace("hunter2-", "hunter2%zz")], 'Source "java" failed'],
+    [[readerUrl.replace(/:\d+\//, ":port/")], 'Source "java" failed'],
     [[readerUrl, "--zone", "CET"], "Europe/Berlin"],
   ];
   for (const [args, problem] of cases) {
