@@ -69,7 +69,7 @@ export function startAlerts({
   // Each channel has its own loop, so that one that hangs delays no other.
   const loops = Promise.all([
     ...sources.names.map((name) => repeat(alertIntervalMs, () => reviewDatabase(name))),
-    repeat(PURGE_INTERVAL_MS, () => purgeIncidents(store, attachedOnly ? config.retention.alertsMs : undefined)),
+    repeat(PURGE_INTERVAL_MS, () => purgeIncidents(store, attachedOnly ? config.retention.alertsMs : null)),
     ...channels.map(([name, channel]) =>
       repeat(Math.min(alertIntervalMs, 1000), () => deliver(courier, name, channel)),
     ),

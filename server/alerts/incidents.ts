@@ -126,9 +126,9 @@ export async function reviewIncidents(pool: Store<Sql>, about: Opened): Promise<
 }
 
 /** Gives up on incidents that nothing has ended. With `keepMs` it also removes what workers otherwise do. */
-export async function purgeIncidents({ sql, s }: Store, keepMs: number = Infinity): Promise<void> {
+export async function purgeIncidents({ sql, s }: Store, keepMs: number | null): Promise<void> {
   await sql`delete from ${s}.tidemark_incident where opened_at < now() - interval '90 days'`;
-  if (keepMs === Infinity) return;
+  if (keepMs === null) return;
   const before = sql`now() - ${keepMs}::float * interval '1 ms'`;
   await sql`delete from ${s}.tidemark_incident where closed_at < ${before}`;
   await sql`delete from ${s}.tidemark_alert where delivered_at < ${before}`;

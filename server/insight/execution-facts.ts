@@ -4,7 +4,7 @@ import { groupBy } from "./lists.ts";
 import { loadNodes, type NodeFacts } from "./node-facts.ts";
 import { historiesOf, isStalled, type StepHistory } from "./progress.ts";
 import { narrowedTo } from "./scans.ts";
-import { loadMasks, type Mask, noMask } from "./secrets.ts";
+import { loadMasks, type Mask, maskPasswords, noMask } from "./secrets.ts";
 import { notFound, type Reader, type Source } from "./source.ts";
 import { type Blocker, isRunning, loadBlockers, loadSteps, type StepRow } from "./step-facts.ts";
 import type { Parameter, Status } from "./views/batch.ts";
@@ -58,7 +58,7 @@ export function labelOf(params: readonly Parameter[]): string {
 export async function loadExecutionRows(source: Source, ids: number[]): Promise<ExecutionRow[]> {
   if (ids.length === 0) return [];
   const t = (await narrowedTo(source, ids, { steps: false })).tables;
-  return source.read<ExecutionRow>`
+  const rows = await source.read<ExecutionRow>`
     select e.job_execution_id as id, e.job_instance_id as instance_id, i.job_name as job, i.job_key,
       coalesce(e.status, 'UNKNOWN') as status, e.exit_code, nullif(e.exit_message, '') as exit_message,
       e.create_time as created_at, e.start_time as started_at, e.end_time as ended_at, a.attempt, a.attempts, a.latest_id,
@@ -75,6 +75,12 @@ export async function loadExecutionRows(source: Source, ids: number[]): Promise<
         from ${t.executions} o where o.job_instance_id = e.job_instance_id) a
     where e.job_execution_id = any(${ids}::bigint[])
     order by array_position(${ids}::bigint[], e.job_execution_id)`;
+  if (!source.attached) return rows;
+  return rows.map((row) => ({
+    ...row,
+    exitMessage: maskPasswords(row.exitMessage),
+    params: maskPasswords(row.params),
+  }));
 }
 
 /** A job's steps are whatever its code calls, so their number is known only from a run that finished. */
@@ -131,7 +137,7 @@ export async function loadExecutions(
   const blockers = await loadBlockers(source, stalled);
   const byInstance = groupBy(steps, (step) => step.instanceId);
   return rows.map((row) => {
-    const mask = masks.get(row.instanceId) ?? noMask;
+    const mask = masks.get(row.instanceId) ?? (source.attached ? maskPasswords : noMask);
     const soFar = (byInstance.get(row.instanceId) ?? [])
       .filter((step) => step.executionId <= row.id)
       .map((step) => ({ ...step, context: maskContext(step.context, mask) }));

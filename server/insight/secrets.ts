@@ -48,6 +48,9 @@ function maskOf(values: unknown[]): Mask {
   return mask as Mask;
 }
 
+/** For what Java stored, where nothing is marked secret: it finds only passwords in URLs and connection strings. */
+export const maskPasswords: Mask = maskOf([]);
+
 /** By instance, since a later attempt shows what an earlier one stored, and may have been given another secret. */
 export async function loadMasks(source: Source, instanceIds: number[]): Promise<Map<number, Mask>> {
   if (instanceIds.length === 0) return new Map();

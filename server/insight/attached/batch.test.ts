@@ -205,6 +205,21 @@ test("a partitioned step's items count once, and a context that cannot be read s
   });
 });
 
+test("a JDBC password that Java stored is masked", async () => {
+  const { url, sql } = await javaDatabase("spring-batch-4.3.10");
+  const jdbc = "jdbc:postgresql://db/orders?password=hunter2";
+  await sql`update batch_job_execution set exit_message = ${jdbc}`;
+  await sql`update batch_step_execution set exit_message = ${jdbc}`;
+  await sql`update batch_job_execution_params set string_val = ${jdbc}`;
+  await sql`update batch_step_execution_context set short_context = ${JSON.stringify({ jdbc })}`;
+  const java = await attachApi({ url, zone });
+  for (const path of ["/executions/3", "/executions/3/checkpoints", "/search?q=3", "/problems"]) {
+    const { text } = await java.send("GET", path);
+    expect(text, path).toContain("password=***");
+    expect(text, path).not.toContain("hunter2");
+  }
+});
+
 test("tables are found under another prefix and schema, and a choice between two sets is left to the user", async () => {
   const { url, sql } = await javaDatabase("spring-batch-5.2.6");
   const tables = await sql`select tablename as name from pg_tables where schemaname = 'public'`;

@@ -29,6 +29,7 @@ test("each scheduler is a source of its own, with its triggers, data, calendars 
   expect((await orders.get("/triggers/DEFAULT/once")).definition.data).toEqual({ ...data, id: "9007199254740993" });
   expect((await orders.own.get("/triggers/DEFAULT/once?source=java/billing")).definition.data).toEqual(data);
   expect((await orders.get("/triggers/DEFAULT/once", "viewer")).definition.data).toBeUndefined();
+  expect((await orders.get("/triggers/DEFAULT/held")).definition.overlap).toBe("wait");
   // 1 January 2100 is a Friday, and the calendar leaves out weekends.
   expect(timesOf(await orders.get("/triggers/DEFAULT/nightly")).slice(0, 2)).toEqual([
     "2100-01-01T01:30:00.000Z",

@@ -2,6 +2,7 @@ import type { Fragment, Sql, TransactionSql } from "postgres";
 import { READ_COMMITTED } from "../../../db/connection.ts";
 import type { SourceSettings } from "../config.ts";
 import { decodeContext } from "../java/decode.ts";
+import { maskPasswords } from "../secrets.ts";
 import type { Source } from "../source.ts";
 import type { Refusal } from "../views/common.ts";
 import type { SourceView } from "../views/system.ts";
@@ -92,7 +93,7 @@ function javaSource(
       ...decodeContext(text, layout.batch?.version),
       format: text.startsWith("{") ? "JSON" : "Java serialization",
     }),
-    decodeJobData: (ofTrigger, ofTarget) => ({ data: javaJobData(ofTarget, ofTrigger) }),
+    decodeJobData: (ofTrigger, ofTarget) => ({ data: maskPasswords(javaJobData(ofTarget, ofTrigger)) }),
     decodeCalendar: (bytes) => javaCalendar(bytes, zone),
     describeSteps: describeJavaSteps,
     describeTrigger: (row) => describeJavaTrigger(row, zone),

@@ -1,9 +1,11 @@
 // What Tidemark records beside a step, worked out from what Spring Batch left in its rows and contexts.
+
 import type { StepKind } from "../../../db/schema/batch.ts";
 import type { JsonObject } from "../../../lib/json.ts";
 import { storableText } from "../../../lib/text.ts";
 import { groupBy, latest, sum } from "../lists.ts";
 import { committedBy } from "../progress.ts";
+import { maskPasswords } from "../secrets.ts";
 import { isRunning, type PartitionTotals, type StepRow } from "../step-facts.ts";
 import { figure } from "../words.ts";
 
@@ -65,8 +67,13 @@ export function describeJavaSteps(stored: StepRow[]): StepRow[] {
   const rows = stored.map((row): StepRow => {
     const context = (typeof row.context === "object" ? row.context : {}) as JsonObject;
     const own = Object.entries(context).filter(([key]) => !key.startsWith("batch."));
-    const value = Object.fromEntries(own);
-    return { ...row, kind: kindOf(row, context), context: { position: positionOf(row, context), value } };
+    const value = own.length > 0 ? Object.fromEntries(own) : row.name;
+    return {
+      ...row,
+      exitMessage: maskPasswords(row.exitMessage),
+      kind: kindOf(row, context),
+      context: { position: positionOf(row, context), value },
+    };
   });
   const managers = groupBy(
     rows.filter(({ kind }) => kind === "partition"),

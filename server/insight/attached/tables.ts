@@ -92,6 +92,7 @@ function quartzTables(sql: Sql, set: TableSet, scheduler: string): Partial<Table
     job_name: taskName,
     origin: sql`'attached'::text`,
     definition: sql`json_build_object('type', trigger_type, 'description', description, 'misfireCode', misfire_instr,
+      'exclusive', (select is_nonconcurrent from ${rows("job_details")} j where (j.job_name, j.job_group) = (t.job_name, t.job_group)),
       'parts', case trigger_type when 'CRON' then ${child("cron_triggers")} when 'SIMPLE' then ${child("simple_triggers")}
         else ${child("simprop_triggers")} end)`,
   };

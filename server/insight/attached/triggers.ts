@@ -26,6 +26,7 @@ interface StoredTrigger {
   type: string;
   description: string | null;
   misfireCode: number | null;
+  exclusive: boolean | null;
   parts: Record<string, string | number | null> | null;
 }
 
@@ -75,7 +76,7 @@ export function describeJavaTrigger(row: TriggerRow, jvmZone: string | undefined
     task: row.jobName,
     description: stored.description ?? undefined,
     misfire: misfirePolicy(stored.misfireCode ?? 0, stored.type === "SIMPLE" ? "simple" : "cron") ?? "smart",
-    overlap: "allow",
+    overlap: stored.exclusive ? "wait" : "allow",
     calendar: row.calendarName ?? undefined,
     priority: row.priority ?? 0,
   } as const;
