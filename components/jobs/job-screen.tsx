@@ -46,6 +46,8 @@ const INSTANCE_COLUMNS: Column<ExecutionSummary>[] = [
 ];
 
 function Summary({ job: { lastSuccessAt, medianDurationMs, nextFireAt, definition } }: { job: JobDetail }): ReactNode {
+  // Nothing in the tables says which Quartz trigger launches a Spring Batch job.
+  const { attached } = useSource();
   return (
     <Facts>
       <Fact label="Last success">
@@ -54,9 +56,11 @@ function Summary({ job: { lastSuccessAt, medianDurationMs, nextFireAt, definitio
       <Fact label="Median duration">
         <Duration ms={medianDurationMs} />
       </Fact>
-      <Fact label="Next fire">
-        <Age at={nextFireAt} absent="none" />
-      </Fact>
+      {!attached && (
+        <Fact label="Next fire">
+          <Age at={nextFireAt} absent="none" />
+        </Fact>
+      )}
       {definition ? (
         <>
           <Fact label="Identity">
@@ -67,7 +71,7 @@ function Summary({ job: { lastSuccessAt, medianDurationMs, nextFireAt, definitio
           {definition.concurrency !== null && <Fact label="At once">{definition.concurrency} at most</Fact>}
         </>
       ) : (
-        <Fact label="Definition">not in this server's config</Fact>
+        <Fact label="Definition">{attached ? "in the Java application" : "not in this server's config"}</Fact>
       )}
     </Facts>
   );

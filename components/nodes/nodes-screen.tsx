@@ -11,6 +11,7 @@ import { useResource } from "../api/resource.ts";
 import { useSnapshot } from "../api/snapshot.ts";
 import { paths } from "../shell/paths.ts";
 import { Screen } from "../shell/screen.tsx";
+import { useSource } from "../shell/session.tsx";
 import { Callout } from "../status/callout.tsx";
 import { DiagnosisNote } from "../status/diagnosis.tsx";
 import { NODE_SIGNS, Signed } from "../status/status.tsx";
@@ -178,6 +179,7 @@ function NodeDetail({ id, node }: { id: string; node: NodeView | undefined }): R
 export function NodesScreen(): ReactNode {
   const [chosen] = useQueryState("node");
   const nodes = useResource("GET /nodes", {});
+  const { attached } = useSource();
   return (
     <Screen section="Nodes" crumbs={[{ label: "Nodes", href: paths.nodes() }, ...(chosen ? [{ label: chosen }] : [])]}>
       <ListHeading title="Nodes" />
@@ -199,7 +201,7 @@ export function NodesScreen(): ReactNode {
                 rows={items}
                 keyOf={({ id }) => id}
                 dim={({ endedAt, diagnosis }) => endedAt !== null && !diagnosis}
-                empty="No node has started."
+                empty={attached ? "No node has checked in. Only a clustered Quartz does." : "No node has started."}
               />
             </Section>
             <Section title="Takeovers">
@@ -208,7 +210,7 @@ export function NodesScreen(): ReactNode {
                 columns={TAKEOVER_COLUMNS}
                 rows={takeovers}
                 keyOf={({ nodeId }) => nodeId}
-                empty="No node has had to be taken over."
+                empty={attached ? "Quartz keeps no history of takeovers." : "No node has had to be taken over."}
               />
             </Section>
           </>

@@ -53,7 +53,9 @@ function Reading({ well, children }: { well: boolean; children: ReactNode }): Re
 
 function Health({ health }: { health: Overview["health"] }): ReactNode {
   const { databaseMs, nodesAlive, nodesSilent, workers, fireLagMs, schedulingPaused } = health;
-  const { scheduler } = useSource();
+  const { scheduler, attached } = useSource();
+  // A Quartz scheduler that is not clustered never checks in.
+  const lacksWorker = workers === 0 && !attached;
   return (
     <Facts>
       <Fact label="Database">
@@ -62,10 +64,10 @@ function Health({ health }: { health: Overview["health"] }): ReactNode {
       {scheduler && (
         <>
           <Fact label="Nodes">
-            <Reading well={nodesSilent === 0 && workers > 0}>
+            <Reading well={nodesSilent === 0 && !lacksWorker}>
               <Link href={paths.nodes()}>
                 {nodesAlive} alive{nodesSilent > 0 && `, ${nodesSilent} silent`}
-                {workers === 0 && ", no worker"}
+                {lacksWorker && ", no worker"}
               </Link>
             </Reading>
           </Fact>
