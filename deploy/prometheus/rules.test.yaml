@@ -8,8 +8,14 @@ tests:
       - { series: 'tidemark_step_backlog_items{namespace="n",instance="a",job_name="j",step="s"}', values: 70 70 stale }
       - { series: 'tidemark_step_backlog_items{namespace="n",instance="b",job_name="j",step="s"}', values: 70 70 stale }
       - { series: 'tidemark_step_backlog_items{namespace="n",instance="a",job_name="k",step="s"}', values: 5 5 stale }
-      - { series: 'tidemark_executions_running{namespace="n",instance="a",job_name="j",status="STARTING"}', values: 3x10 }
-      - { series: 'tidemark_executions_running{namespace="n",instance="b",job_name="j",status="STARTING"}', values: 3x10 }
+      - {
+          series: 'tidemark_executions_running{namespace="n",instance="a",job_name="j",status="STARTING"}',
+          values: 3x10,
+        }
+      - {
+          series: 'tidemark_executions_running{namespace="n",instance="b",job_name="j",status="STARTING"}',
+          values: 3x10,
+        }
     promql_expr_test:
       - expr: sum(namespace:tidemark_backlog_items:sum)
         eval_time: 1m
