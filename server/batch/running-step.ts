@@ -85,6 +85,8 @@ export class RunningStep {
         if (!(error instanceof OutOfStep)) throw error;
         this.signal.throwIfAborted();
         await this.fence.resync();
+        // A server that is full, or being swapped, refuses new connections while the engine's own still answer.
+        await throughOutage(this.signal, () => this.run.engine.database.work.sql`select`);
         losses = recordsOf(this.fence.context.counts) > before ? 0 : losses + 1;
         if (losses >= MAX_LOSSES) {
           const message = `The database connection was lost ${losses} times in a row at the same place. Look in PostgreSQL's log for what ends it.`;

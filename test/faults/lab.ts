@@ -74,7 +74,11 @@ export async function createLab({ url = undefined, config = new URL("config.ts",
 
     /** The instance ends as an undisturbed run would: complete, with rows 1 to 100 stored and counted once each. */
     async expectImported(launched, history?) {
-      expect(await lab.settled(launched)).toMatchObject({ status: "COMPLETED", result: { read: 100, written: 100 } });
+      expect(await lab.settled(launched)).toMatchObject({
+        message: "",
+        status: "COMPLETED",
+        result: { read: 100, written: 100 },
+      });
       expect(await lab.rows()).toEqual(upTo(100));
       const [{ written }] = await sql`
         select sum(write_count)::int as written from batch_step_execution join batch_job_execution using (job_execution_id)

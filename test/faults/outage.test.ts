@@ -1,5 +1,5 @@
 import postgres from "postgres";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, inject, onTestFinished, test } from "vitest";
 import { startCluster } from "../support/cluster.ts";
 import { upTo } from "../support/engine.ts";
 import { startPooler } from "../support/pooler.ts";
@@ -74,6 +74,20 @@ test("async-failover, database-failover: on a replica that lacks three chunks, t
   await node.trapped("written 61");
   await offline(["alter database live rename to lost", "alter database replica rename to live"]);
   await eventually(() => lab.rows());
+  await lab.expectImported(launched, ["COMPLETED"]);
+});
+
+test("a step waits while the server refuses it a new connection, although the node's others still answer", async () => {
+  const lab = await createLab();
+  const admin = postgres(inject("serverUrl"), { max: 1 });
+  onTestFinished(() => admin.end());
+  const allow = (allowed) =>
+    admin.unsafe(`alter database ${new URL(lab.url).pathname.slice(1)} allow_connections ${allowed}`);
+  const { node, launched } = await lab.trap("import", "written 41", "hold");
+  await allow(false);
+  await lab.sql`select tidemark_end_sessions(tidemark_lock_key(${node.id}, 1))`;
+  await lab.beats(node, 25);
+  await allow(true);
   await lab.expectImported(launched, ["COMPLETED"]);
 });
 
