@@ -101,6 +101,8 @@ test("pooler-settings, find-sessions: through PgBouncer the results are the same
   });
   const other = await lab.trap("other", "other", "hold", { url, ...POOLED });
   const backend = () => lab.sql`select tidemark_lock_holders(tidemark_lock_key(${other.node.id}, 2)) as pid`;
+  // The writer is called while the transaction's first statements are still on their way.
+  await eventually(async () => expect(await backend()).toHaveLength(1));
   const [before] = await backend();
   node.freeze();
   await lab.expectImported(launched, ["FAILED", "COMPLETED"]);
