@@ -1,9 +1,12 @@
+import { execFileSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
+import { packagePath } from "../lib/package.ts";
 import type { Api } from "../server/http/api-types.ts";
 import { callsFor } from "./api/calls.ts";
 import { JOBS, seedHistory, TRIGGERS } from "./api/history.ts";
-import { latency, type Server, startServer } from "./api/server.ts";
+import { overviewLoad } from "./api/overview.ts";
+import { latency, type Server, withServer } from "./api/server.ts";
 import { checkTarget, resetTarget, seed } from "./chunks/rows.ts";
 import type { BenchDatabase, Contender, Suite } from "./harness/suite.ts";
 
@@ -55,8 +58,8 @@ export default {
     const scale = Number(process.env.API_BENCH_SCALE ?? (bench.quick ? 0.005 : 1));
     const size = { executions: Math.round(2_000_000 * scale), fires: Math.round(10_000_000 * scale) };
     const database = await bench.createDatabase();
-    const server = await startServer(database, ["start"]);
-    try {
+    execFileSync(process.execPath, ["scripts/build.js", "console"], { cwd: packagePath(), stdio: "inherit" });
+    await withServer(database, ["start"], async (server) => {
       await seedHistory(database.sql, size);
       for (let index = 0; index < TRIGGERS; index++) {
         // Due half a day from now, so that they are on the timeline and do not fire.
@@ -70,14 +73,14 @@ export default {
       ]);
       await bench.compare(`API calls, ${stored}`, Object.fromEntries(calls), { runs: 1 });
 
+      await bench.compare(`The overview in a browser, ${stored}`, { "empty cache": overviewLoad(server) }, { runs: 5 });
+
       const rows = bench.quick ? 50_000 : 3_000_000;
       await seed(database, rows);
       await bench.compare(`A job of ${rows.toLocaleString("en-US")} rows on the node that serves the API, ${stored}`, {
         unwatched: watchedCopy(server, database, rows, 0),
         [`${CONSOLES} consoles`]: watchedCopy(server, database, rows, CONSOLES),
       });
-    } finally {
-      await server.stop();
-    }
+    });
   },
 } satisfies Suite;

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { CONFIG, latency, startServer } from "./api/server.ts";
+import { CONFIG, latency, type Server, withServer } from "./api/server.ts";
 import { seedJavaHistory } from "./attach/history.ts";
 import type { Contender, Suite } from "./harness/suite.ts";
 import { runCommand } from "./harness/tidemark.ts";
@@ -37,8 +37,7 @@ export default {
     const role = `reader_${randomUUID().slice(0, 8)}`;
     await java.sql.unsafe(`create role ${role} login; grant select on all tables in schema public to ${role}`);
     const source = [Object.assign(new URL(java.url), { username: role }).href, "--zone", "UTC"];
-    const server = await startServer(own, ["attach", ...source]);
-    const measure = (indexes: string): Promise<void> => {
+    const measure = (server: Server, indexes: string): Promise<void> => {
       const pages = Object.entries(pagesOf(executions)).map(([name, pathOf]): [string, Contender] => [
         name,
         latency(server, pathOf, bench.quick ? 3 : 20),
@@ -46,15 +45,13 @@ export default {
       const title = `First pages, ${executions.toLocaleString("en-US")} executions, ${indexes}`;
       return bench.compare(title, Object.fromEntries(pages), { runs: 1 });
     };
-    try {
-      await measure("only the official indexes");
+    await withServer(own, ["attach", ...source, "--no-console"], async (server) => {
+      await measure(server, "only the official indexes");
       const { stdout } = await runCommand(own, { config: CONFIG }, ["doctor", ...source]);
       const { items } = JSON.parse(stdout) as { items: { remedy: string | null }[] };
       for (const statement of items.flatMap(({ remedy }) => remedy?.split("\n") ?? []))
         await java.sql.unsafe(statement);
-      await measure("with the indexes that doctor prints");
-    } finally {
-      await server.stop();
-    }
+      await measure(server, "with the indexes that doctor prints");
+    });
   },
 } satisfies Suite;

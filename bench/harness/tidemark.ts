@@ -14,7 +14,13 @@ export interface ProcessOptions {
   env?: Record<string, string>;
 }
 
+export interface NodeOptions extends ProcessOptions {
+  /** A worker without the console by default. */
+  command?: string[];
+}
+
 export interface TidemarkNode {
+  url: string;
   /** Takes the oldest log line with this message, waiting for one if need be. */
   logged<Fields>(message: string): Promise<Fields>;
   /** SIGKILL. */
@@ -24,11 +30,10 @@ export interface TidemarkNode {
 /** Runs `work` beside a worker node of the build, in a process that ends with it. */
 export async function withNode<T>(
   { url }: BenchDatabase,
-  { config, env }: ProcessOptions,
+  { config, env, command = ["start", "--no-console"] }: NodeOptions,
   work: (node: TidemarkNode) => Promise<T>,
 ): Promise<T> {
-  const command = ["start", "--no-console", "--port", "0", "--json", "--config", config];
-  const child = spawn(process.execPath, [BIN, ...command], {
+  const child = spawn(process.execPath, [BIN, ...command, "--port", "0", "--json", "--config", config], {
     env: { ...process.env, ...env, DATABASE_URL: url },
   });
   const kill = (): boolean => child.kill("SIGKILL");
@@ -48,8 +53,8 @@ export async function withNode<T>(
     }
   }
   try {
-    await Promise.race([once(child.stdout, "data"), ended()]);
-    return await work({ logged, kill: () => (kill() ? closed : Promise.resolve()) });
+    const [ready] = await Promise.race([once(createInterface(child.stdout), "line"), ended()]);
+    return await work({ url: JSON.parse(ready).url, logged, kill: () => (kill() ? closed : Promise.resolve()) });
   } finally {
     child.kill();
     await closed;
