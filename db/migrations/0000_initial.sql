@@ -343,6 +343,14 @@ CREATE TABLE "$schema"."tidemark_group_pause" (
 	"reason" text
 );
 --> statement-breakpoint
+CREATE TABLE "$schema"."tidemark_purged_slots" (
+	"trigger_group" text NOT NULL,
+	"trigger_name" text NOT NULL,
+	"first_slot" timestamp with time zone NOT NULL,
+	"last_slot" timestamp with time zone NOT NULL,
+	CONSTRAINT "tidemark_purged_slots_pkey" PRIMARY KEY("trigger_group","trigger_name")
+);
+--> statement-breakpoint
 CREATE TABLE "$schema"."tidemark_trigger" (
 	"trigger_group" text NOT NULL,
 	"trigger_name" text NOT NULL,

@@ -137,3 +137,14 @@ export const fire = own.table(
     index("tidemark_fire_by_execution").on(t.executionId).where(sql`job_execution_id is not null`),
   ],
 );
+
+/** The span of a task trigger's succeeded slots that retention has removed. Its history no longer says which ran. */
+export const purgedSlots = own.table(
+  "tidemark_purged_slots",
+  {
+    ...triggerKey,
+    firstSlot: timestamp("first_slot", instant).notNull(),
+    lastSlot: timestamp("last_slot", instant).notNull(),
+  },
+  (t) => [primaryKey({ name: "tidemark_purged_slots_pkey", columns: [t.group, t.name] })],
+);

@@ -58,6 +58,8 @@ interface Target {
   instanceId: number;
   redoNumber: number;
   latest: StoredExecution | undefined;
+  /** It has ended, and retention has left only the instance's own row. */
+  purged?: boolean;
 }
 
 /** A restart locks only the redo that it belongs to, so a launch has to lock that as well as the original. */
@@ -71,7 +73,7 @@ async function targetOf(store: Store, job: AnyJob, originalId: number, lock: "lo
   const instanceId = redo ? Number(redo.id) : originalId;
   const found = await findExecution(store, { instanceId });
   const latest = found && { ...found, definedVersion: job.version, restartable: job.restartable };
-  return { originalId, instanceId, redoNumber: redo?.redo_number ?? 0, latest };
+  return { originalId, instanceId, redoNumber: redo?.redo_number ?? 0, latest, purged: !latest };
 }
 
 /** The newest execution of the instance that this launch would go on with. Takes no lock. */
@@ -112,7 +114,7 @@ function withRedo(parameters: JobParameter[], redoNumber: number): JobParameter[
 
 async function createRedo(store: Store, plan: LaunchPlan, target: Target, reason: string): Promise<Target> {
   const { sql, s } = store;
-  throwIfRefused(redoRefusal(target.latest));
+  if (!target.purged) throwIfRefused(redoRefusal(target.latest));
   const redoNumber = target.redoNumber + 1;
   const { id } = await lockInstance(store, plan.job.name, jobKey(withRedo(plan.parameters, redoNumber)));
   await sql`
@@ -147,6 +149,10 @@ export async function launch(store: Store, plan: LaunchPlan, origin: Origin, red
     ? { originalId: id, instanceId: id, redoNumber: 0, latest: undefined }
     : await targetOf(store, plan.job, id, "lock");
   if (redoReason !== undefined) target = await createRedo(store, plan, target, redoReason);
+  if (target.purged) {
+    const message = `Instance ${target.instanceId} of job "${plan.job.name}" has already ended, and retention has removed its executions. Change an identifying parameter, or redo it from the start with a reason.`;
+    throw new TidemarkError("refused", "INSTANCE_COMPLETE", message);
+  }
   const { latest } = target;
   const seed = seedOf(plan, target);
   if (!latest) return queueExecution(store, seed, origin);

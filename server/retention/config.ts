@@ -14,7 +14,7 @@ function age(leastMs: number = 0): z.ZodNullable<z.ZodNumber> {
 }
 
 export const retentionOptions = z.strictObject({
-  /** The steps, earlier attempts, logs and skips of instances that are COMPLETED or ABANDONED. */
+  /** The executions, steps, results, logs and skips of instances that are COMPLETED or ABANDONED. */
   executionsMs: age().default(null),
   /** The log lines of those instances. */
   logsMs: age().default(30 * DAY_MS),

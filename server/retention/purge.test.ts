@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { z } from "zod";
@@ -6,8 +6,9 @@ import { commandLine, PATIENTLY } from "../../test/support/cli.ts";
 import { createTestDatabase } from "../../test/support/database.ts";
 import { createEngine, gate, upTo } from "../../test/support/engine.ts";
 import { emptyFolder } from "../../test/support/folder.ts";
-import { arrayReader, defineConfig, defineJob, defineTask } from "../index.ts";
+import { arrayReader, csvWriter, defineConfig, defineJob, defineTask } from "../index.ts";
 import { abandonExecution } from "../operations/executions.ts";
+import { backfillTrigger, rerunFire } from "../operations/fires.ts";
 import { purgeHistory } from "../operations/purge.ts";
 import { createTrigger } from "../operations/triggers.ts";
 import { countExpired, purge } from "./purge.ts";
@@ -72,10 +73,13 @@ test("retention: a purge of runs older than 90 days, while jobs run, leaves runn
   const retention = ages({ executionsMs: 90 * DAY_MS });
   expect(counts(await countExpired(engine.database, ages({ executionsMs: 92 * DAY_MS, logsMs: null })))).toEqual({});
   const preview = counts(await countExpired(engine.database, retention));
-  expect(preview).toEqual({ logs: expect.any(Number), skips: 2, steps: 2, executions: 1 });
+  expect(preview).toEqual({ logs: expect.any(Number), skips: 2, steps: 2, executions: 2 });
   expect(await instancesWith("batch_step_execution")).toEqual([1, 2, 3, 4]);
 
-  const [purged, recent] = await Promise.all([purge(engine.database, retention), engine.run(job, { n: 5 })]);
+  const [purged, recent] = await Promise.all([
+    purge(engine.database, retention),
+    engine.run({ ...job, name: "other" }, { n: 5 }),
+  ]);
   expect(counts(purged)).toEqual(preview);
   expect(recent.status).toBe("COMPLETED");
   expect(await instancesWith("batch_step_execution")).toEqual([3, 4, 5]);
@@ -92,12 +96,80 @@ test("retention: a purged instance is still refused, can be redone, and still le
   held.open();
   await engine.finished(running);
   await engine.sql`select pg_sleep(0.002)`;
-  expect(counts(await purge(engine.database, ages({ executionsMs: 0 }))).steps).toBe(3);
+  const preview = counts(await countExpired(engine.database, ages({ executionsMs: 0 })));
+  expect(preview).toMatchObject({ steps: 3, executions: 3, results: 1 });
+  expect(counts(await purge(engine.database, ages({ executionsMs: 0 })))).toEqual(preview);
+  const left = await engine.sql`select job_instance_id::int from ${engine.database.s}.batch_job_execution order by 1`;
+  expect(left.map((row) => row.job_instance_id)).toEqual([3, 4]);
   for (const n of [1, 2, 4])
     await expect(engine.launch(job, { n })).rejects.toMatchObject({ code: "INSTANCE_COMPLETE" });
   expect((await engine.run(job, { n: 1 }, { redo: "Corrected input" })).result).toBe(3);
   await engine.run(job, {}, { next: true });
   await expect(engine.launch(job, { n: 5 })).rejects.toMatchObject({ code: "INSTANCE_COMPLETE" });
+});
+
+test("retention: a purged redo is refused like its original, and can be redone in turn", async () => {
+  const engine = await closedAfterTest(createEngine());
+  const job = defineJob({ name: "load", params: z.object({ n: z.int() }), identity: ["n"], run: () => "done" });
+  await engine.run(job, { n: 1 });
+  await engine.run(job, { n: 1 }, { redo: "Corrected input" });
+  await engine.run(job, { n: 2 });
+  await engine.sql`select pg_sleep(0.002)`;
+  expect(counts(await purge(engine.database, ages({ executionsMs: 0 }))).executions).toBe(2);
+  await expect(engine.launch(job, { n: 1 })).rejects.toMatchObject({ code: "INSTANCE_COMPLETE" });
+  await engine.run(job, { n: 1 }, { redo: "Corrected again" });
+  const redos = await engine.sql`select redo_number from tidemark_instance where redo_of = 1 order by 1`.values();
+  expect(redos.flat()).toEqual([1, 2]);
+});
+
+test("retention: the parts of abandoned and tolerated exports go by default, and a failed one keeps its own", async () => {
+  const engine = await closedAfterTest(createEngine());
+  const folder = emptyFolder();
+  let broken = true;
+  const job = defineJob({
+    name: "export",
+    params: z.object({ name: z.string() }),
+    identity: ["name"],
+    async run({ step, params }) {
+      const write = () =>
+        step.chunk("write", {
+          size: 1,
+          reader: arrayReader(upTo(2)),
+          process: (id) => ({ id: broken ? z.int().max(1).parse(id) : id }),
+          writer: csvWriter(join(folder, `${params.name}.csv`)),
+        });
+      await (params.name === "tolerated" ? step.tolerate(write) : write());
+    },
+  });
+  await engine.run(job, { name: "failed" });
+  await engine.run(job, { name: "tolerated" });
+  const { executionId } = await engine.run(job, { name: "abandoned" });
+  await abandonExecution(engine.context, { id: executionId, reason: "Not needed" });
+  await engine.sql`select pg_sleep(0.002)`;
+  expect(counts(await countExpired(engine.database, ages()))).toEqual({ parts: 2 });
+  expect(readdirSync(folder)).toHaveLength(3);
+  expect(counts(await purge(engine.database, ages()))).toEqual({ parts: 2 });
+  broken = false;
+  await engine.run(job, { name: "failed" });
+  expect(readdirSync(folder)).toEqual(["failed.csv", "failed.csv.manifest.json"]);
+  expect(readFileSync(join(folder, "failed.csv"), "utf8")).toBe("id\n1\n2\n");
+});
+
+test("retention: a backfill does not repeat a task's slot whose success was purged, unless an operator insists", async () => {
+  const days = [];
+  const task = defineTask({ name: "bill", run: ({ scheduledAt }) => void days.push(scheduledAt.getUTCDate()) });
+  const triggers = [{ name: "t", task, cron: "@daily", start: "2024-01-02", end: "2024-01-13", misfire: "catch-up" }];
+  const { database, sql, context } = await closedAfterTest(createEngine({ tasks: [task], triggers }));
+  await expect.poll(() => sql`select from tidemark_fire`, PATIENTLY).toHaveLength(12);
+  expect(counts(await purge(database, ages({ firesMs: 0 })))).toEqual({ fires: 2 });
+  await backfillTrigger(context, { name: "t", from: "2024-01-01", to: "2024-01-04" });
+  const refused = () =>
+    sql`select id::int, error->>'code' as code from tidemark_fire where outcome = 'refused' order by id`;
+  await expect
+    .poll(refused, PATIENTLY)
+    .toMatchObject([{ code: "SLOT_PURGED" }, { code: "SLOT_PURGED" }, { code: "SLOT_COMPLETE" }]);
+  await rerunFire(context, { id: (await refused())[1].id });
+  await expect.poll(() => days.slice(12), PATIENTLY).toEqual([1, 3]);
 });
 
 test("retention: by default old logs go, and steps and skips stay", async () => {

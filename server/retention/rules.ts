@@ -10,6 +10,7 @@ export const KINDS = [
   "sends",
   "steps",
   "executions",
+  "results",
   "fires",
   "deadLetters",
   "triggers",
@@ -31,13 +32,15 @@ export interface Rule {
   key?: string;
   /** Official tables that refer to `key`. Their foreign keys do not cascade. */
   children?: string[];
+  /** A statement that notes what has to be known of the deleted rows, which it finds in `gone`. */
+  remember?(store: Store): Fragment;
 }
 
 /** A trigger keeps this many fires whatever their age, so that one that fires yearly still has a history. */
 const KEPT_FIRES = 10;
 
 /** COMPLETED and ABANDONED are final and only a last execution has them, so no restart can race with a purge. */
-function instanceEnded({ sql, s }: Store, instanceId: Fragment, before: Date): Fragment {
+export function instanceEnded({ sql, s }: Store, instanceId: Fragment, before: Date): Fragment {
   return sql`exists (
     select from ${s}.batch_job_execution last
     where last.job_instance_id = ${instanceId} and last.status in ('COMPLETED', 'ABANDONED')
@@ -54,6 +57,24 @@ function ofEndedInstance(store: Store, before: Date): Fragment {
     and exists (
       select from ${s}.batch_job_execution e
       where e.job_execution_id = t.job_execution_id and ${instanceEnded(store, sql`e.job_instance_id`, before)})`;
+}
+
+/**
+ * Each job keeps the last execution of its newest instance, which gives `next` its parameters, and of its last
+ * success. Of any other instance, its row alone is enough to refuse a second launch.
+ */
+async function expiredExecution(store: Store, before: Date): Promise<{ where: Fragment }> {
+  const { sql, s } = store;
+  const [{ ids }] = await sql<[{ ids: string }]>`
+    select array_remove(array(
+      select unnest(array[
+        max(job_instance_id) filter (where redo_of is null), max(job_instance_id) filter (where status = 'COMPLETED')])
+      from ${s}.batch_job_execution join ${s}.tidemark_execution using (job_execution_id)
+      left join ${s}.tidemark_instance using (job_instance_id) group by job_name), null)::text as ids`;
+  return {
+    where: sql`${ofEndedInstance(store, before)}
+      and (t.status in ('FAILED', 'STOPPED') or t.job_instance_id <> all(${ids}::text::bigint[]))`,
+  };
 }
 
 /** For a table whose ids rise with time, which has no index: the rows before the first one that is recent. */
@@ -78,6 +99,17 @@ async function firesStillRead({ sql, s }: Store): Promise<string> {
         union (${fires} and outcome = 'succeeded' order by scheduled_at desc, id desc limit 1)) kept
     )::text as ids`;
   return ids;
+}
+
+/** A task has no instance, so only its history keeps a backfill from running a slot twice. */
+function rememberSlots({ sql, s }: Store): Fragment {
+  return sql`
+    insert into ${s}.tidemark_purged_slots as known (trigger_group, trigger_name, first_slot, last_slot)
+    select trigger_group, trigger_name, min(scheduled_at), max(scheduled_at)
+    from gone join ${s}.tidemark_trigger using (trigger_group, trigger_name)
+    where job_group = 'TASK' and outcome = 'succeeded' group by 1, 2
+    on conflict (trigger_group, trigger_name) do update
+      set first_slot = least(known.first_slot, excluded.first_slot), last_slot = greatest(known.last_slot, excluded.last_slot)`;
 }
 
 function isDeadLetter({ sql }: Store): Fragment {
@@ -113,20 +145,34 @@ export const RULES: Record<Kind, Rule> = {
     ages: ({ executionsMs }) => [executionsMs],
     due: (store, before) => ({ where: ofEndedInstance(store, before) }),
   },
-  // The last execution stays: it is what refuses a second launch, allows a redo and gives `next` its parameters.
+  // In the order of their ids, so the last execution, which shows that an instance has ended, outlasts the others.
   executions: {
     table: "batch_job_execution",
     key: "job_execution_id",
     children: ["batch_job_execution_params", "batch_job_execution_context"],
     ages: ({ executionsMs }) => [executionsMs],
-    due: (store, before) => ({
-      where: store.sql`t.status in ('FAILED', 'STOPPED') and ${ofEndedInstance(store, before)}`,
-    }),
+    due: expiredExecution,
+  },
+  // A redo's row stays, because it is what links it to its original.
+  results: {
+    table: "tidemark_instance",
+    key: "job_instance_id",
+    ages: ({ executionsMs }) => [executionsMs],
+    async due(store, before) {
+      const { sql, s } = store;
+      const expired = await expiredExecution(store, before);
+      return {
+        where: sql`t.redo_of is null and not exists (
+          select from (select t.job_instance_id as id) instance, lateral (
+            select from ${s}.batch_job_execution t where t.job_instance_id = instance.id and (${expired.where}) is not true) kept)`,
+      };
+    },
   },
   fires: {
     table: "tidemark_fire",
     key: "id",
     ages: ({ firesMs }) => [firesMs],
+    remember: rememberSlots,
     async due(store, before) {
       const old = await olderThan(store, "tidemark_fire", "fired_at", before);
       const kept = await firesStillRead(store);

@@ -40,6 +40,10 @@ function mayRepeatSlot({ cause, group, payload }: Occurrence): boolean {
 const SLOT_REFUSALS = {
   succeeded: { code: "SLOT_COMPLETE", message: "This slot has already run and succeeded." },
   "in-progress": { code: "SLOT_IN_PROGRESS", message: "This slot is already running, or waits for a retry." },
+  purged: {
+    code: "SLOT_PURGED",
+    message: "Retention has removed this slot's history, so it may have succeeded. If it did not, run this fire again.",
+  },
 };
 
 const SAME_PARAMS_ADVICE = "For each slot to be an instance, make the trigger's params from its day or scheduledAt.";
@@ -228,7 +232,8 @@ export class Claim {
       (fire) => fire.scheduledAt === scheduledAt && fire.name === name && fire.group === group,
     );
     const standing = begun ? "in-progress" : await lockSlot(store, occurrence, scheduledAt);
-    if (standing === "open") return false;
+    // Whoever runs one fire again has been shown why it was refused.
+    if (standing === "open" || (standing === "purged" && occurrence.cause === "rerun")) return false;
     this.#record(occurrence, { outcome: "refused", error: { name: "TidemarkError", ...SLOT_REFUSALS[standing] } });
     return true;
   }

@@ -52,11 +52,11 @@ export function recordHistory(store: Store, nodeId: string | null, entries: read
       error jsonb, input text)`;
 }
 
-export type SlotStanding = "succeeded" | "in-progress" | "open";
+export type SlotStanding = "succeeded" | "in-progress" | "purged" | "open";
 
 /**
- * Whether a task's slot has succeeded, or is running or between attempts. The lock makes claims that ask about one
- * slot take turns, so that the second sees the fire that the first began.
+ * Whether a task's slot has succeeded, is running or between attempts, or may have been purged. The lock makes claims
+ * that ask about one slot take turns, so that the second sees the fire that the first began.
  */
 export async function lockSlot({ sql, s, schema }: Store, key: TriggerKey, slot: number): Promise<SlotStanding> {
   const isKey = (): Fragment => sql`trigger_group = ${key.group} and trigger_name = ${key.name}`;
@@ -67,6 +67,8 @@ export async function lockSlot({ sql, s, schema }: Store, key: TriggerKey, slot:
         when bool_or(outcome = 'succeeded') then 'succeeded'
         when max(id) = max(id) filter (where outcome = 'retried')
           or exists (select from ${s}.qrtz_fired_triggers where ${isKey()} and sched_time = ${slot}) then 'in-progress'
+        when count(*) = 0 and exists (
+          select from ${s}.tidemark_purged_slots where ${isKey()} and ${new Date(slot)} between first_slot and last_slot) then 'purged'
         else 'open' end as standing
       from ${s}.tidemark_fire
       where ${isKey()} and scheduled_at = ${new Date(slot)} and outcome not in ('refused', 'missed')`,
