@@ -9,10 +9,10 @@ import { codeOf } from "../../lib/errors.ts";
 import { interruptNode } from "../batch/interrupt.ts";
 import { HANDED_OVER } from "../batch/rules.ts";
 import { settleFires } from "../scheduler/takeover.ts";
+import { DEADLOCK } from "../scheduler/transaction.ts";
 import type { Verdict } from "./judge.ts";
 
 const LOCK_NOT_AVAILABLE = "55P03";
-const DEADLOCK = "40P01";
 
 const HOW_IT_ENDED = { killed: "was killed or lost its connection", silent: "stopped answering" };
 
@@ -67,14 +67,12 @@ async function settle(store: Store<TransactionSql>, id: string): Promise<void> {
   });
 }
 
-/** Stages 2 and 3. Returns false if a lock was in the way, in which case a later beat tries again. */
-export async function takeOver(pool: Store<Sql>, id: string): Promise<boolean> {
+/** Stages 2 and 3. If a lock is in the way, a later beat tries again. */
+export async function takeOver(pool: Store<Sql>, id: string): Promise<void> {
   await endNodeSessions(pool, id);
   try {
     await briefly(pool, (store) => settle(store, id));
-    return true;
   } catch (error) {
-    if (codeOf(error) === LOCK_NOT_AVAILABLE || codeOf(error) === DEADLOCK) return false;
-    throw error;
+    if (codeOf(error) !== LOCK_NOT_AVAILABLE && codeOf(error) !== DEADLOCK) throw error;
   }
 }

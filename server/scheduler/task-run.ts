@@ -13,10 +13,10 @@ import type { SchedulerNode } from "./scheduler-node.ts";
 import { type Ended, type Ending, endFires, type Fire, interrupted } from "./store/running-fires.ts";
 import { preferIndexes } from "./store/sql.ts";
 import { type AnyTask, parseData, type TaskContext } from "./task.ts";
-import { contextFor } from "./task-context.ts";
+import { contextFor, logFieldsOf } from "./task-context.ts";
 import { boundedTransaction, isPassing } from "./transaction.ts";
 
-/** How long a timed-out `run` has to heed its signal, at most, before its trigger and its exclusive task are freed. */
+/** How long a timed-out `run` has to heed its signal, at most, before its fire is ended without it. */
 const UNWIND_MS = 5000;
 
 /** Data that the schema refuses stays refused, and a task that sent COMMIT itself would repeat what it committed. */
@@ -78,14 +78,21 @@ export class TaskRun {
     this.#timer = setTimeout(() => this.abort(new TidemarkError("failed", "TIMEOUT", message)), timeoutMs);
   }
 
-  /** A run that ends by itself soon after its signal keeps its own outcome, so that a success is not repeated. */
+  /**
+   * A run that ends by itself soon after its signal keeps its own outcome, so that a success is not repeated. An
+   * exclusive one is waited for however long it takes, because its fire is what keeps the next run from starting.
+   */
   async #withinTimeout(running: Promise<unknown>, timeoutMs: number): Promise<void> {
     const signal = this.#signal();
     await untilAborted(signal, running).catch(async (error: unknown) => {
       if (!signal.aborted) throw error;
       const gaveUp = sleep(Math.min(timeoutMs, UNWIND_MS), true, { ref: false });
-      this.#leftRunning = await Promise.race([running.then(() => false), gaveUp]);
+      if (!(await Promise.race([running.then(() => false), gaveUp]))) return;
+      this.#leftRunning = !this.task.exclusive;
       if (this.#leftRunning) throw error;
+      const message = "An exclusive task ignores its signal. Its other runs wait until it ends or this node stops";
+      this.#node.logger.error(logFieldsOf(this.fire), message);
+      await running;
     });
   }
 

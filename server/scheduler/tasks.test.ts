@@ -109,11 +109,11 @@ describe("retries", () => {
 });
 
 describe("timeouts", () => {
-  test("a run is told to stop, and one that never ends still frees its exclusive task", async () => {
+  test("a run is told to stop, and one that never ends still fails", async () => {
     const cluster = await newCluster();
     const signals = [];
     const run = ({ signal }) => new Promise(() => signals.push(signal));
-    const task = defineTask({ name: "hang", exclusive: true, timeoutMs: 30, run });
+    const task = defineTask({ name: "hang", timeoutMs: 30, run });
     await cluster.start({ tasks: [task] });
     await schedule(cluster.database, task, [now, now]);
     await eventually(() => cluster.history()).toMatchObject(
@@ -121,6 +121,28 @@ describe("timeouts", () => {
     );
     expect(signals.map(({ reason }) => reason.code)).toEqual(["TIMEOUT", "TIMEOUT"]);
     expect((await cluster.history())[0].error.message).toMatch(/timeoutMs of 30\. .*may still be running/);
+  });
+
+  test("an exclusive run that ignores its signal keeps the next one waiting until it ends", async () => {
+    const cluster = await newCluster();
+    const hold = gate();
+    const events = [];
+    async function run() {
+      if (events.push("begun") === 1) await hold.pass();
+      events.push("ended");
+    }
+    const task = defineTask({ name: "deaf", exclusive: true, timeoutMs: 30, run });
+    const other = defineTask({ name: "other", run() {} });
+    const logger = recordingLogger();
+    await cluster.start({ tasks: [task, other] }, { logger });
+    await schedule(cluster.database, task, [now, now]);
+    await eventually(() => logger.lines.map(({ message }) => message).join()).toContain("ignores its signal");
+    await schedule(cluster.database, other, now);
+    await eventually(() => cluster.outcomes()).toEqual(["succeeded"]);
+    expect(events).toEqual(["begun"]);
+    hold.open();
+    await eventually(() => cluster.outcomes()).toEqual(Array(3).fill("succeeded"));
+    expect(events).toEqual(["begun", "ended", "begun", "ended"]);
   });
 
   test("a transaction is rolled back, even in the middle of a long statement", async () => {
@@ -222,6 +244,23 @@ describe("lost connections", () => {
       6, 6, 6, 0,
     ]);
     expect(Object.values(toHit)).toEqual([0, 0, 0]);
+  });
+
+  test("half-open-work: storing the config's triggers is tried again when its connection goes silent", async () => {
+    const cluster = await newCluster();
+    const proxy = await startProxy(cluster.url);
+    onTestFinished(proxy.close);
+    let silenced = false;
+    proxy.intercept((bytes, link) => {
+      if (silenced || !bytes.includes("qrtz_job_details")) return false;
+      silenced = link.dropping = true;
+      return true;
+    });
+    const task = defineTask({ name: "idle", run() {} });
+    const triggers = [{ name: "t", task, at: "2024-01-01" }];
+    await cluster.start({ tasks: [task], triggers }, { connection: { url: proxy.url, prepare: false } });
+    await eventually(() => cluster.outcomes()).toEqual(["succeeded"]);
+    expect(silenced).toBe(true);
   });
 
   test("a claim that the database refuses moves nothing and runs nothing", async () => {

@@ -13,6 +13,22 @@ export function isPassing(error: unknown): boolean {
   return isConnectionError(error) || codeOf(error) === DEADLOCK || codeOf(error) === NODE_DEAD;
 }
 
+/** A connection that drops bytes and stays open would otherwise stop a loop for as long as TCP takes to give up. */
+export const STALL_MS = 30_000;
+
+/** The signal's reason counts as a lost connection. */
+async function withStallSignal<T>(limitMs: number, run: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  const stall = new AbortController();
+  const error = (): Error =>
+    Object.assign(new Error(`The database gave no answer for ${limitMs} ms`), { code: "ETIMEDOUT" });
+  const timer = setTimeout(() => stall.abort(error()), limitMs).unref();
+  try {
+    return await run(stall.signal);
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
 export interface Bounds {
   member: Member;
   /** Where the transaction runs, and where it is ended from. */
@@ -48,28 +64,18 @@ export async function boundedTransaction<T>(
           endSessions(control, member.id, part),
           sql`select pg_advisory_xact_lock(${s}.tidemark_lock_key(${member.id}, ${part}))`,
         ]);
-      await throughOutage(member.signal, released);
+      await throughOutage(member.signal, () => withStallSignal(STALL_MS, (stall) => untilAborted(stall, released())));
     }
     throw error;
   }
 }
 
-/** A connection that drops bytes and stays open would otherwise stop a loop for as long as TCP takes to give up. */
-const STALL_MS = 30_000;
-
 /** For the scheduler's own short transactions. One that stalls is ended and reported as a lost connection. */
-export async function briefTransaction<T>(
+export function briefTransaction<T>(
   member: Member,
   control: Store<Sql>,
   run: (store: Store<TransactionSql>) => Promise<T>,
+  limitMs: number = STALL_MS,
 ): Promise<T> {
-  const stall = new AbortController();
-  const error = (): Error =>
-    Object.assign(new Error(`The database gave no answer for ${STALL_MS} ms`), { code: "ETIMEDOUT" });
-  const timer = setTimeout(() => stall.abort(error()), STALL_MS).unref();
-  try {
-    return await boundedTransaction({ member, pool: control, control, signal: stall.signal }, run);
-  } finally {
-    clearTimeout(timer);
-  }
+  return withStallSignal(limitMs, (signal) => boundedTransaction({ member, pool: control, control, signal }, run));
 }

@@ -1,17 +1,18 @@
 import { recordAudit, SYSTEM_ACTOR } from "../../db/audit.ts";
-import { asMember } from "../../db/fence.ts";
 import { notify } from "../../db/notifications.ts";
 import { keyText } from "../../db/schema/scheduler-names.ts";
 import type { Store } from "../../db/store.ts";
 import { Alarm } from "../../lib/alarm.ts";
+import { codeOf } from "../../lib/errors.ts";
 import { toStoredError } from "../../lib/stored-error.ts";
 import { syncDeclared, workerRoll } from "./declared.ts";
 import type { SchedulerNode } from "./scheduler-node.ts";
 import { preferIndexes } from "./store/sql.ts";
 import { freeUnheld, pauseFailing } from "./store/states.ts";
-import { briefTransaction, isPassing } from "./transaction.ts";
+import { briefTransaction, isPassing, STALL_MS } from "./transaction.ts";
 
 const UPKEEP_MS = 1000;
+const MAX_SYNC_MS = 3_600_000;
 
 /** Frees the triggers whose job has ended, repairs orphans, and follows workers as they come and go. */
 export class Upkeep {
@@ -19,6 +20,8 @@ export class Upkeep {
   readonly #onFreed: () => void;
   readonly #alarm = new Alarm();
   #roll: string | undefined;
+  /** Doubles with each stall in a row, so that a change to very many triggers gets the time that it needs. */
+  #syncLimitMs = STALL_MS;
 
   constructor(node: SchedulerNode, onFreed: () => void) {
     this.#node = node;
@@ -29,12 +32,18 @@ export class Upkeep {
 
   async sync(): Promise<void> {
     const { member, database } = this.#node;
-    const roll = await workerRoll(database);
-    if (roll === this.#roll) return;
-    await asMember(database, { nodeId: member.id }, (store) =>
-      syncDeclared(store, this.#node, this.#roll === undefined),
-    );
-    this.#roll = roll;
+    const syncIfChanged = async (store: Store): Promise<string> => {
+      const roll = await workerRoll(store);
+      if (roll !== this.#roll) await syncDeclared(store, this.#node, this.#roll === undefined);
+      return roll;
+    };
+    try {
+      this.#roll = await briefTransaction(member, database, syncIfChanged, this.#syncLimitMs);
+      this.#syncLimitMs = STALL_MS;
+    } catch (error) {
+      if (codeOf(error) === "ETIMEDOUT") this.#syncLimitMs = Math.min(2 * this.#syncLimitMs, MAX_SYNC_MS);
+      throw error;
+    }
   }
 
   async run(stop: AbortSignal): Promise<void> {
