@@ -29,6 +29,7 @@ test.each([
   [{ ...hourly, params: {} }, /A task takes data/],
   [{ ...hourly, zone: "Berlin" }, /zone: "Berlin" is not a time zone/],
   [{ ...hourly, misfire: "now-with-existing-count" }, /goes only with everyMs or at/],
+  [{ ...hourly, misfire: "catch-up", overlap: "skip" }, /would drop the slots .* Use overlap "wait"/],
   [{ ...hourly, missfire: "skip" }, /Did you mean "misfire"/],
   [{ ...hourly, repeat: 2 }, /repeat goes only with/],
   [{ ...hourly, start: "2031-01-01", end: "2030-01-01" }, /end is before start/],

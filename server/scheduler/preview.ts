@@ -3,20 +3,17 @@ import { parseOptions } from "../../lib/options.ts";
 import { type CalendarOptions, calendarOptions, rulesOf } from "./calendar-options.ts";
 import { allSlotsFrom, movedPast, slotAfter, upcoming } from "./time/timeline.ts";
 import {
+  checkTiming,
   instantOf,
   instantOption,
   scheduleOf,
   type TimingOptions,
   type TimingSettings,
-  timingProblem,
   timingShape,
 } from "./timing-options.ts";
 
 /** Not strict, so that a whole trigger can be passed. */
-const timingOptions = z.object(timingShape).superRefine((timing, context) => {
-  const problem = context.issues.length === 0 && timingProblem(timing);
-  if (problem) context.addIssue(problem);
-});
+const timingOptions = z.object(timingShape).superRefine(checkTiming);
 
 export function parseTiming(timing: TimingOptions): TimingSettings {
   return parseOptions(timingOptions, timing, "The schedule");

@@ -28,21 +28,21 @@ export interface TimingOptions {
   end?: Date | string | undefined;
 }
 
-/** Reports what `check` refuses as a problem with the option at `path`. */
-export function reportRefusal(context: z.RefinementCtx, path: string[], check: () => unknown): void {
+/** Reports what `check` refuses as a problem with the option. */
+function reportRefusal(context: z.RefinementCtx, check: () => unknown): void {
   try {
     check();
   } catch (error) {
     if (!isTidemarkError(error)) throw error;
-    context.addIssue({ code: "custom", path, message: error.message, continue: false });
+    context.addIssue({ code: "custom", message: error.message, continue: false });
   }
 }
 
 export const zoneOption = z
   .string()
   .max(80)
-  .superRefine((name, context) => reportRefusal(context, [], () => zoneNamed(name)));
-export const cronOption = z.string().superRefine((text, context) => reportRefusal(context, [], () => parseCron(text)));
+  .superRefine((name, context) => reportRefusal(context, () => zoneNamed(name)));
+export const cronOption = z.string().superRefine((text, context) => reportRefusal(context, () => parseCron(text)));
 export const timeOfDayOption = z.iso.time({
   error: 'expected a time of day such as "09:00" or "17:30:00"',
   abort: true,
@@ -112,7 +112,7 @@ export type TimingSettings = z.output<z.ZodObject<typeof timingShape>>;
 const KINDS = ["cron", "everyMs", "at", "interval", "daily"] as const;
 
 /** What is wrong with a combination of options that are each valid. */
-export function timingProblem(timing: TimingSettings): string | undefined {
+function timingProblem(timing: TimingSettings): string | undefined {
   const { repeat, start, end, zone } = timing;
   const [kind, second] = KINDS.filter((each) => timing[each] !== undefined);
   if (!kind || second) return `give exactly one of ${KINDS.join(", ")}`;
@@ -120,6 +120,12 @@ export function timingProblem(timing: TimingSettings): string | undefined {
   if (kind === "at" && (start ?? end) !== undefined) return "at fires once, so it takes no start or end";
   if (start && end && instantOf(end, zone, "end") < instantOf(start, zone)) return "end is before start";
   return undefined;
+}
+
+/** For the `superRefine` of an object that has `timingShape`. */
+export function checkTiming(timing: TimingSettings, context: z.RefinementCtx): void {
+  const problem = context.issues.length === 0 && timingProblem(timing);
+  if (problem) context.addIssue(problem);
 }
 
 /** `defaultStart` applies where the options name none. */

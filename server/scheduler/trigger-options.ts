@@ -15,7 +15,7 @@ import type { Json, JsonObject } from "../../lib/json.ts";
 import { callback, nameOption } from "../../lib/options.ts";
 import { MISFIRE_POLICIES, type MisfirePolicy, SIMPLE_POLICIES } from "./time/misfire.ts";
 import { zoneNamed } from "./time/zone.ts";
-import { type TimingOptions, timingProblem, timingShape } from "./timing-options.ts";
+import { checkTiming, type TimingOptions, timingShape } from "./timing-options.ts";
 
 /** What a trigger's `params` function is told. */
 export interface Slot {
@@ -95,7 +95,7 @@ export interface TriggerSettings extends TriggerDefinition {
 }
 
 function problemOf(trigger: TriggerSettings): string | undefined {
-  const { job, task, params, data, misfire, everyMs, at } = trigger;
+  const { job, task, params, data, misfire, overlap, everyMs, at } = trigger;
   if ((job === undefined) === (task === undefined)) return "give exactly one of job and task";
   if (job !== undefined && data !== undefined) return "data is for a task. A job takes params";
   if (task !== undefined && params !== undefined) return "params are for a job. A task takes data";
@@ -104,12 +104,16 @@ function problemOf(trigger: TriggerSettings): string | undefined {
   if ((everyMs ?? at) === undefined && SIMPLE_POLICIES.some((policy) => policy === misfire)) {
     return `misfire "${misfire}" goes only with everyMs or at`;
   }
-  return timingProblem(trigger);
+  if (misfire === "catch-up" && overlap === "skip") {
+    return 'overlap "skip" would drop the slots that misfire "catch-up" makes up for. Use overlap "wait" to run them all, or misfire "once" to run only the latest';
+  }
+  return undefined;
 }
 
 function checkCombination(trigger: TriggerSettings, context: z.RefinementCtx): void {
   const problem = context.issues.length === 0 && problemOf(trigger);
   if (problem) context.addIssue(problem);
+  checkTiming(trigger, context);
 }
 
 const plainParams = z.record(z.string(), z.custom<Json>());
