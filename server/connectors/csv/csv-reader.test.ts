@@ -119,6 +119,14 @@ describe("a bad record costs only itself", () => {
 test.each([
   ["a first row without its number", "name,age\nAnn,N/A\nBo,3\nCy,4\n", undefined],
   ["a column of words and numbers", "name,size\nAnn,large\nBo,3\nCy,small\n", undefined],
+  [
+    "a row of a file with an empty line after each",
+    "name,city\r\r\nAnn,Oslo\r\r\nBo,Rome\r\r\nCy,Bern\r\r\n",
+    undefined,
+  ],
+  ["a row under a header of two lines", 'name,"home\ncity"\nAnn,Oslo\nBo,Rome\nCy,Bern\n', undefined],
+  ["a row of a file with spaces throughout", "name, city\nAnn, Oslo\nBo, Rome\nCy, Bern\n", undefined],
+  ["a row with an address", "name,mail\nAnn,a@x.org\nBo,b@x.org\nCy,c@x.org\n", undefined],
   ["a header that is vouched for", "name,size\nAnn,large\nBo,3\nCy,4\n", { header: true }],
 ])("%s is not taken for a header below a title", async (_name, content, options) => {
   expect((await read(content, options)).items.map((item) => item.name)).toEqual(["Ann", "Bo", "Cy"]);
@@ -135,6 +143,10 @@ describe("a fault of the whole file stops the step", () => {
     ["a title as wide as the header", "Report, May\nid,name\n1,secret\n2,b\n", /line 1: .*line 2 .*title.*`columns`/],
     ["two such titles", "Bank;Ours\nOwner;secret\n\nday;sum\n2027-01-03;1,5\n2027-01-04;2\n", /line 4 .*title/],
     ["a title with a number", "Account;4711\nid;name\n1;secret\n2;b\n", /line 2 .*title/],
+    ["a title in prose over text", "Staff, May\nname,city\nsecret,Oslo\n", /line 2 .*title/],
+    ["a title that an empty line sets apart from text", "Owner;Ann\n\nname;city\nsecret;Oslo\n", /line 3 .*title/],
+    ["a title over addresses", "Staff;May\nname;mail\nsecret;a@x.org\nBo;b@x.org\nCy;c@x.org\n", /line 2 .*title/],
+    ["a title over codes", "Stock;May\nsku;name\nA-1;secret\nA-2;b\nB-7;c\n", /line 2 .*title/],
     ["a title over one column", "Report\nid\n1\n2\n", /line 2 .*title/],
     ["more titles than rows", "Report\nMay\nSales\nDraft\nid;name\n1;secret\n2;b\n", /line 5 .*title/],
     ["two delimiters that fit", "name;price, net\nsecret;1,5\n", /AMBIGUOUS_FORMAT .*`delimiter`/],

@@ -65,6 +65,10 @@ function fitting({ below }: Reading, width: number): number {
   return below.filter((record) => isRow(record) && record.raw.length === width).length;
 }
 
+function isSpaced(fields: string[]): boolean {
+  return fields.length > 1 && fields.slice(1).every((field) => field.startsWith(" "));
+}
+
 /** A space after the delimiter is dropped only where the first row has one after every delimiter. */
 function settlePadding(readings: Reading[]): Reading[] {
   return readings.filter(({ delimiter }) => {
@@ -73,9 +77,7 @@ function settlePadding(readings: Reading[]): Reading[] {
     );
     if (!padded || !bare) return true;
     const first = bare.below[0] && bare.header.line === 0 ? bare.below[0].raw : bare.header.raw;
-    const spaced =
-      typeof first !== "string" && first.length > 1 && first.slice(1).every((field) => field.startsWith(" "));
-    return spaced === isPadded(delimiter);
+    return (typeof first !== "string" && isSpaced(first)) === isPadded(delimiter);
   });
 }
 
@@ -135,26 +137,57 @@ const LOOKS_LIKE_DATA = /^(?!(?:19|20)\d\d$)[+-]?\d[\d.,:/ TZ+-]*$/;
 const TITLE_ROWS = 6;
 const NO_VALUE = /^(?:n\/?a|nan|null|none|nil|unknown)$/i;
 
-/** A row of names near the top, with nothing but numbers or dates below one of them. */
-function headerBelow({ below }: Reading): Row | undefined {
+/** An email address, a URL or a code such as `A-17`. */
+const LOOKS_LIKE_CODE = /^(?=.*(?:[\d@]|:\/\/))\S+$/;
+
+/** Kinds of value, each with the number of cells that it takes to show that a column holds nothing else. */
+const VALUE_KINDS = [
+  { pattern: LOOKS_LIKE_DATA, least: 2 },
+  { pattern: LOOKS_LIKE_CODE, least: 3 },
+];
+
+function isNames({ raw }: Row): boolean {
+  const names = raw.map((name) => name.trim());
+  return names.every((name) => /\p{L}/u.test(name) && !NO_VALUE.test(name));
+}
+
+/** A row of names near the top, with values of one kind below one of them, and none of that kind up to it. */
+function headerOverValues({ below }: Reading): Row | undefined {
   const rows = below.filter(isRow);
-  return rows.slice(0, TITLE_ROWS).find(({ raw }, at) => {
-    const names = raw.map((name) => name.trim());
-    if (!names.every((name) => /\p{L}/u.test(name) && !NO_VALUE.test(name) && !LOOKS_LIKE_DATA.test(name)))
-      return false;
-    return names.some((_name, column) => {
-      const cellsOf = (some: Row[]): string[] =>
-        some.flatMap((row) => (row.raw.length === raw.length && row.raw[column]?.trim()) || []);
-      const [above, under] = [cellsOf(rows.slice(0, at)), cellsOf(rows.slice(at + 1))];
-      const isData = (cell: string): boolean => LOOKS_LIKE_DATA.test(cell);
-      return under.length >= 2 && under.every(isData) && !above.some(isData);
+  return rows.slice(0, TITLE_ROWS).find((candidate, at) => {
+    const { raw } = candidate;
+    if (!isNames(candidate)) return false;
+    return VALUE_KINDS.some(({ pattern, least }) => {
+      const isValue = (cell: string): boolean => pattern.test(cell.trim());
+      if (raw.some(isValue)) return false;
+      return raw.some((_name, column) => {
+        const cellsOf = (some: Row[]): string[] =>
+          some.flatMap((row) => (row.raw.length === raw.length && row.raw[column]?.trim()) || []);
+        const [above, under] = [cellsOf(rows.slice(0, at)), cellsOf(rows.slice(at + 1))];
+        return under.length >= least && under.every(isValue) && !above.some(isValue);
+      });
     });
   });
 }
 
+function lineAfter({ line, raw }: Row): number {
+  return line + raw.join().split(LINE_END).length;
+}
+
+/** A second row of names, when the first is set apart: by an empty line, or by a space after each delimiter, as in prose. */
+function headerSetApart({ header, below }: Reading): Row | undefined {
+  const rows = below.filter(isRow);
+  const [second, third] = rows;
+  if (!second || !third || !isNames(second)) return undefined;
+  const byLine = second.line > lineAfter(header) && third.line === lineAfter(second);
+  return byLine || (isSpaced(header.raw) && !rows.some(({ raw }) => isSpaced(raw))) ? second : undefined;
+}
+
 /** A title that is as wide as the rows passes for a header, and the real one would be the first item. */
-function refuseTitle(path: string, chosen: Reading, readings: Reading[]): void {
-  const row = (chosen.header.raw.length === 1 ? readings : [chosen]).map(headerBelow).find(Boolean);
+function refuseTitle(path: string, chosen: Reading, readings: Reading[], unpadded: Reading): void {
+  const row =
+    (chosen.header.raw.length === 1 ? readings : [chosen]).map(headerOverValues).find(Boolean) ??
+    headerSetApart(unpadded);
   if (!row) return;
   const problem = `line ${row.line} looks more like the header than this line does. If this is a title, declare \`columns\`, and the header is found below it. If it is the header, state \`header: true\`.`;
   throw badFile(`${path}, line ${chosen.header.line}`, problem, "BAD_HEADER");
@@ -235,7 +268,7 @@ export function findLayout(path: string, sample: TextBlock[], { delimiter, heade
   }
   const names = raw.map((name) => name.trim());
   if (header === undefined) {
-    refuseTitle(path, chosen, readings);
+    refuseTitle(path, chosen, readings, candidates.find((other) => other.delimiter === chosen.delimiter[0]) ?? chosen);
     refuseMissingHeader(path, chosen.header, names);
   }
   refuseDuplicate(path, chosen.header, names, (name) => name !== "");
