@@ -4,7 +4,7 @@ import { gate } from "../../test/support/engine.ts";
 import { clustersForFile, eventually, recordingLogger } from "../../test/support/scheduler.ts";
 import { defineJob } from "../batch/job.ts";
 import { schedule } from "../operations/events.ts";
-import { restartExecution } from "../operations/executions.ts";
+import { restartExecution, stopExecution } from "../operations/executions.ts";
 import { backfillTrigger, fireTrigger, previewBackfill, rerunFire } from "../operations/fires.ts";
 import { createTrigger, deleteTrigger, pauseTrigger, resetTrigger, resumeTrigger } from "../operations/triggers.ts";
 import { defineTask } from "./task.ts";
@@ -113,6 +113,17 @@ describe("triggers that launch jobs", () => {
     expect(await resumeTrigger(worker, { name: "t" })).toMatchObject({ state: "BLOCKED" });
     holds[1].open();
     await eventually(() => days).toEqual(["2024-03-01", "2024-03-01", "2024-03-02"]);
+  });
+
+  test("stopping a run that has not begun frees its trigger for the next slot", async () => {
+    const cluster = await newCluster();
+    const { job } = dailyJob();
+    const node = await cluster.start({ jobs: [job], triggers: [{ name: "t", job, ...threeNights, params: byDay }] });
+    await eventually(() => cluster.outcomes()).toEqual(["succeeded"]);
+    await stopExecution(node, { id: 1 });
+    await eventually(() => cluster.history()).toMatchObject([{ executionId: 1 }, { executionId: 2 }]);
+    const [first, second] = await cluster.history();
+    expect(second.slot - first.slot).toBe(86_400_000);
   });
 
   test("a backfill runs its days in order, restarts a failed one and leaves a completed one alone", async () => {

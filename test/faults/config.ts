@@ -33,6 +33,17 @@ export default defineConfig({
       run: ({ step }) =>
         step.chunk("load", { size: 10, reader: arrayReader(range(1, 100)), writer: insert, startLimit: 1 }),
     }),
+    defineJob({
+      name: "concurrent",
+      run: ({ step }) =>
+        step.chunk("load", {
+          size: 10,
+          reader: arrayReader(range(1, 100)),
+          process: (id) => trap(`process ${id}`).then(() => id),
+          concurrency: 4,
+          writer: insert,
+        }),
+    }),
     importJob("manual", { recovery: "manual" }),
     importJob("once", { restartable: false }),
     importJob("timed", { timeoutMs: 2000 }),

@@ -175,3 +175,13 @@ test("clock-step: the database's clock moves an hour each way, and no node dies 
   expect((await lab.expectEverySlot(100)).missed).toBeGreaterThan(35_000);
   expect(await lab.deadNodes()).toEqual([]);
 });
+
+test("cross-site-clock-skew: nodes whose clocks are hours apart take nobody for dead, and fire each slot once", async () => {
+  const lab = await schedulerLab();
+  const skewed = (hours) => lab.node({ env: { ...every(50), SKEW_MS: String(hours * 3_600_000) } });
+  const [ahead] = await Promise.all([skewed(9), skewed(-7)]);
+  await lab.beats(ahead, 16);
+  await lab.moreTicks(5);
+  expect([(await lab.expectEverySlot(50)).missed, await lab.deadNodes()]).toEqual([0, []]);
+  expect(await lab.sql`select from ticks where slot > now()`).toHaveLength(0);
+});

@@ -214,3 +214,31 @@ test("zombie-file: a file writer that thaws after its takeover cannot touch the 
   expect((await lab.settled(launched)).status).toBe("COMPLETED");
   expect(readFileSync(path, "utf8").trim().split(/\r?\n/)).toEqual(["id", ...upTo(100).map(String)]);
 });
+
+test("kill-during-commit: a node that is killed inside its chunk's COMMIT has that chunk stored once", async () => {
+  const lab = await createLab();
+  await lab.sql`
+    create sequence commits;
+    create function slow() returns trigger language plpgsql as $$
+      begin if nextval('commits') = 1 then perform pg_sleep(60); end if; return null; end $$;
+    create constraint trigger slow after insert on imported initially deferred
+      for each row when (new.id = 41) execute function slow()`.simple();
+  const node = await lab.node();
+  const launched = await lab.launch("import");
+  const committing = () => lab.sql`
+    select from pg_stat_activity where wait_event = 'PgSleep' and query ilike 'commit%' and datname = current_database()`;
+  await eventually(async () => expect(await committing()).toHaveLength(1));
+  await lab.node();
+  await node.kill();
+  await lab.expectImported(launched, RESUMED);
+});
+
+test("multi-threaded-step: a step that is killed with several items in `process` resumes with each row once", async () => {
+  const lab = await createLab();
+  const node = await lab.node({ traps: { "process 43": "hold", "process 44": "hold" } });
+  const launched = await lab.launch("concurrent");
+  await Promise.all(["process 43", "process 44"].map(node.trapped));
+  await lab.node();
+  await node.kill();
+  await lab.expectImported(launched, RESUMED);
+});

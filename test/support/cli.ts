@@ -13,7 +13,7 @@ const ENTRY = process.env.TIDEMARK_TEST_BUILD
   ? [packagePath("bin/tidemark.js")]
   : ["--import", tsx, packagePath("server/cli/main.ts")];
 
-export const EXAMPLE = packagePath("examples/birdstrikes/tidemark.config.ts");
+const EXAMPLE = packagePath("examples/birdstrikes/tidemark.config.ts");
 
 /**
  * Makes a function that runs the command line as a real process, leading a process group as it does in a shell.
