@@ -51,9 +51,7 @@ test("a trigger is created with a preview, edited and deleted", async ({ page })
   await button(page, "Schedule").click();
   const form = dialog(page);
   await form.getByLabel("Name").fill("spring");
-  await form.getByLabel("Parameters").fill('{"window": ');
-  await expect(form.getByLabel("Parameters")).toHaveAccessibleDescription("This is not JSON.");
-  await form.getByLabel("Parameters").fill('{"window": "{day}"}');
+  await form.getByLabel(/^window/).fill("{day}");
   await form.getByLabel("Cron expression", { exact: true }).fill("61 2 * * *");
   await expect(form.getByLabel("Cron expression", { exact: true })).toHaveAccessibleDescription(/61/);
   await expect(button(form, "Create trigger")).toBeDisabled();
@@ -77,6 +75,40 @@ test("a trigger is created with a preview, edited and deleted", async ({ page })
   await confirm(page, "Delete trigger spring");
   await expect(link(page, "nightly")).toBeVisible();
   await expect(link(page, "spring")).toBeHidden();
+});
+
+test("a trigger's parameters are fields from the job's schema, and a secret survives an edit", async ({
+  page,
+  engine,
+}) => {
+  const stored = async () => {
+    const [{ job_data }] = await engine.sql`select job_data from qrtz_triggers where trigger_name = 'typed'`;
+    return JSON.parse(job_data).params;
+  };
+  await page.goto("/schedules");
+  await button(page, "Create trigger").click();
+  const form = dialog(page);
+  await form.getByLabel("Name").fill("typed");
+  await form.getByLabel("Cron expression", { exact: true }).fill(NEW_YEAR);
+  await form.getByLabel("Job or task").selectOption("ping (task)");
+  await form.getByLabel("Data (JSON)").fill('{"id": ');
+  await expect(form.getByLabel("Data (JSON)")).toHaveAccessibleDescription("This is not JSON.");
+  await form.getByLabel("Job or task").selectOption("copyWindow");
+  await form.getByLabel(/^window/).fill("007");
+  await form.getByLabel(/^password/).fill("hunter2");
+  await form.getByLabel(/^skips/).fill("many");
+  await button(form, "Create trigger").click();
+  await expect(form.getByRole("alert")).toContainText("skips");
+  await form.getByLabel(/^skips/).fill("2");
+  await confirm(page, "Create trigger");
+  expect(await stored()).toEqual({ window: "007", skips: 2, password: "hunter2" });
+
+  await button(page, "Edit").click();
+  await expect(form.getByLabel(/^password/)).toHaveValue("***");
+  await form.getByLabel(/^window/).fill("{scheduledAt}");
+  await form.getByLabel(/^skips/).clear();
+  await confirm(page, "Save trigger");
+  expect(await stored()).toEqual({ window: "{scheduledAt}", password: "hunter2" });
 });
 
 test("Backfill lists each slot and the instances that exist, and asks for the count", async ({ page, engine }) => {

@@ -12,7 +12,8 @@ import { CheckField, TextField } from "../ui/field.tsx";
 import { useSettled } from "../ui/settled.ts";
 import { ActionButton } from "./action-button.tsx";
 import { ActionDialog } from "./action-dialog.tsx";
-import { fieldsOf, ParamFields } from "./param-fields.tsx";
+import { ParamFields } from "./param-fields.tsx";
+import { fieldsOf } from "./param-schema.ts";
 
 export function wouldRun({ outcome }: Pick<LaunchPreview, "outcome">): boolean {
   return outcome === "new" || outcome === "restart";
@@ -39,7 +40,7 @@ function LaunchDialog({ name }: { name: string }): ReactNode {
   const current = !preview.outdated && JSON.stringify(asked) === JSON.stringify(wanted);
   const missing = next
     ? []
-    : fieldsOf(job.data?.definition).filter(([field, { required }]) => required && !Object.hasOwn(textParams, field));
+    : fieldsOf(job.data?.definition).filter((field) => field.required && !Object.hasOwn(textParams, field.name));
   const complete = preview.data?.code === "INSTANCE_COMPLETE";
   const redo = (complete && redoReason.trim()) || undefined;
   return (
@@ -64,7 +65,7 @@ function LaunchDialog({ name }: { name: string }): ReactNode {
               {!next && <ParamFields definition={definition} values={textParams} onChange={setTextParams} />}
               {missing.length > 0 ? (
                 <Callout tone="info" role="status">
-                  Fill in {missing.map(([field]) => field).join(", ")} to see what the launch will do.
+                  Fill in {missing.map((field) => field.name).join(", ")} to see what the launch will do.
                 </Callout>
               ) : (
                 <Loaded from={preview} rows={1}>

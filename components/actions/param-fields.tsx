@@ -1,53 +1,28 @@
 import type { ReactNode } from "react";
-import type { JobDetail } from "../../server/http/api-types.ts";
 import { SelectField, TextField } from "../ui/field.tsx";
 import { Muted } from "../ui/text.tsx";
-
-/** As much of JSON Schema as a form needs. The server checks the rest. */
-interface Property {
-  type?: string | string[];
-  format?: string;
-  description?: string;
-  default?: unknown;
-  enum?: unknown[];
-}
-
-interface ObjectSchema {
-  properties?: Record<string, Property>;
-  required?: string[];
-}
-
-type Definition = NonNullable<JobDetail["definition"]>;
-
-export function fieldsOf(definition: Definition | null | undefined): [string, Property & { required: boolean }][] {
-  const { properties = {}, required = [] } = (definition?.paramsSchema ?? {}) as ObjectSchema;
-  return Object.entries(properties).map(([name, property]) => [
-    name,
-    { ...property, required: required.includes(name) },
-  ]);
-}
-
-function asText(value: unknown): string {
-  return typeof value === "string" ? value : JSON.stringify(value);
-}
+import { fieldsOf, type JobDefinition, type ParamField, toText } from "./param-schema.ts";
 
 interface ParamFieldsProps {
-  definition: Definition;
+  definition: JobDefinition;
+  /** An empty field has no entry. */
   values: Record<string, string>;
-  onChange(values: Record<string, string>): void;
+  onChange(values: Record<string, string>, changed: ParamField): void;
+  /** The id of a `datalist` of placeholders that a string may be. A date picker could not hold one. */
+  placeholders?: string;
 }
 
-/** One field for each parameter. Values stay text; the server gives them their types, as on the command line. */
-export function ParamFields({ definition, values, onChange }: ParamFieldsProps): ReactNode {
-  return fieldsOf(definition).map(([name, property]) => {
-    const { type, format, required, description } = property;
+/** One field for each of a job's parameters. */
+export function ParamFields({ definition, values, onChange, placeholders }: ParamFieldsProps): ReactNode {
+  return fieldsOf(definition).map((param) => {
+    const { name, types, format, required, description } = param;
     const traits = [
-      format ?? [type].flat().join(" or "),
+      format ?? types.join(" or "),
       definition.identity.includes(name) && "identifying",
       !required && "optional",
     ];
-    const fallback = property.default === undefined ? undefined : asText(property.default);
-    const options = (type === "boolean" ? [true, false] : property.enum)?.map(asText);
+    const fallback = param.default === undefined ? undefined : toText(param.default);
+    const options = (types.join() === "boolean" ? [true, false] : param.enum)?.map(toText);
     const field = {
       label: (
         <>
@@ -57,20 +32,32 @@ export function ParamFields({ definition, values, onChange }: ParamFieldsProps):
       help: description,
       value: Object.hasOwn(values, name) ? (values[name] as string) : "",
       onChange(value: string) {
-        onChange(Object.fromEntries(Object.entries({ ...values, [name]: value }).filter(([, text]) => text !== "")));
+        const filled = Object.entries({ ...values, [name]: value }).filter(([, text]) => text !== "");
+        onChange(Object.fromEntries(filled), param);
       },
     };
     if (options) {
+      // A stored value may be masked, or one that the job no longer allows.
+      const listed = new Set([...options, field.value].filter(Boolean));
       return (
         <SelectField
           key={name}
           {...field}
-          options={[{ value: "", label: fallback ? `Default (${fallback})` : "" }, ...options]}
+          options={[{ value: "", label: fallback ? `Default (${fallback})` : "" }, ...listed]}
         />
       );
     }
     if (definition.secret.includes(name))
       return <TextField key={name} {...field} type="password" autoComplete="new-password" />;
-    return <TextField key={name} {...field} mono type={format === "date" ? "date" : "text"} placeholder={fallback} />;
+    return (
+      <TextField
+        key={name}
+        {...field}
+        mono
+        type={format === "date" && !placeholders ? "date" : "text"}
+        list={types.includes("string") ? placeholders : undefined}
+        placeholder={fallback}
+      />
+    );
   });
 }

@@ -13,6 +13,7 @@ import { triggerName } from "../ui/links.tsx";
 import { ActionButton } from "./action-button.tsx";
 import { ActionDialog } from "./action-dialog.tsx";
 import { LaunchForecast } from "./launch.tsx";
+import { toText } from "./param-schema.ts";
 
 export const TRIGGER_ACTIONS = {
   fire: { button: "Fire now", verb: "Fire", done: "Fired" },
@@ -21,7 +22,7 @@ export const TRIGGER_ACTIONS = {
   reset: { button: "Reset", verb: "Reset", done: "Reset" },
   delete: { button: "Delete", verb: "Delete", done: "Deleted" },
 };
-export type TriggerAction = keyof typeof TRIGGER_ACTIONS;
+type TriggerAction = keyof typeof TRIGGER_ACTIONS;
 
 export function keyOf({ group, name }: TriggerKey): TriggerKey {
   return { group, name };
@@ -38,7 +39,7 @@ function FirePlan({ trigger }: { trigger: TriggerDetail }): ReactNode {
             <Fact label={target.kind === "job" ? "Job" : "Task"}>{target.name}</Fact>
             {Object.entries(slot.params ?? {}).map(([name, value]) => (
               <Fact key={name} label={name}>
-                <code>{typeof value === "string" ? value : JSON.stringify(value)}</code>
+                <code>{toText(value)}</code>
               </Fact>
             ))}
             {target.kind === "job" && (

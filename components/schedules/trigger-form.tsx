@@ -5,22 +5,17 @@ import { keyOf } from "../actions/trigger-actions.tsx";
 import { request } from "../api/client.ts";
 import { Loaded } from "../api/loaded.tsx";
 import { useResource } from "../api/resource.ts";
-import { zoneNames } from "../shell/display-controls.tsx";
 import { paths } from "../shell/paths.ts";
 import { useNavigation } from "../shell/source.ts";
 import { Callout } from "../status/callout.tsx";
-import { CheckField, FieldRow, SelectField, TextField } from "../ui/field.tsx";
+import { zoneNames } from "../time/format.ts";
+import { FieldRow, SelectField, TextField } from "../ui/field.tsx";
 import { triggerName } from "../ui/links.tsx";
 import { useSettled } from "../ui/settled.ts";
-import { type Draft, definitionOf, draftOf, KINDS, type Kind, UNITS, WEEKDAYS } from "./trigger-draft.ts";
+import { type Draft, definitionOf, draftOf, KINDS, type Kind, UNITS } from "./trigger-draft.ts";
+import { type FieldsProps, PolicyFields, TargetField, TimingFields } from "./trigger-fields.tsx";
+import { InputFields } from "./trigger-input.tsx";
 import { UpcomingFires } from "./upcoming.tsx";
-
-const MISFIRES = ["once", "skip", "catch-up", "smart"];
-const OVERLAPS = [
-  { value: "wait", label: "Wait for the previous run" },
-  { value: "skip", label: "Skip the slot" },
-  { value: "allow", label: "Run alongside" },
-] as const;
 
 /** The options whose errors stand beside a field. */
 const SHOWN = new Set([
@@ -35,132 +30,6 @@ const SHOWN = new Set([
   "params",
   "data",
 ]);
-
-interface FieldsProps {
-  draft: Draft;
-  change(changes: Partial<Draft>): void;
-  errorOf(...options: string[]): string | undefined;
-}
-
-function TimingFields({ draft, change, errorOf }: FieldsProps): ReactNode {
-  const { kind, days } = draft;
-  const error = errorOf(kind);
-  if (kind === "cron") {
-    return (
-      <TextField
-        mono
-        label="Cron expression"
-        placeholder="30 2 * * *"
-        help="Five fields are Unix cron; six or seven are Quartz cron."
-        error={error}
-        value={draft.cron}
-        onChange={(cron) => change({ cron })}
-      />
-    );
-  }
-  if (kind === "at")
-    return (
-      <TextField
-        mono
-        label="Time"
-        placeholder="2030-01-31T02:00"
-        help="Without an offset, it is in the trigger's zone."
-        error={error}
-        value={draft.at}
-        onChange={(at) => change({ at })}
-      />
-    );
-  return (
-    <>
-      <FieldRow>
-        <TextField
-          label="Every"
-          type="number"
-          min={1}
-          error={error}
-          value={draft.every}
-          onChange={(every) => change({ every })}
-        />
-        <SelectField label="Unit" options={UNITS[kind]} value={draft.unit} onChange={(unit) => change({ unit })} />
-        {kind === "daily" && (
-          <>
-            <TextField label="From" type="time" step={1} value={draft.from} onChange={(from) => change({ from })} />
-            <TextField label="To" type="time" step={1} value={draft.to} onChange={(to) => change({ to })} />
-          </>
-        )}
-      </FieldRow>
-      {kind === "daily" && (
-        <fieldset aria-label="Days" className="flex flex-wrap gap-x-4">
-          {WEEKDAYS.map((day) => (
-            <CheckField
-              key={day}
-              checked={days.includes(day)}
-              onChange={(on) => change({ days: on ? [...days, day] : days.filter((other) => other !== day) })}
-            >
-              {day}
-            </CheckField>
-          ))}
-        </fieldset>
-      )}
-    </>
-  );
-}
-
-function TargetField({ draft, change, errorOf }: FieldsProps): ReactNode {
-  const jobs = useResource("GET /jobs", {}, { everyMs: false }).data?.items.filter(({ defined }) => defined) ?? [];
-  const tasks = useResource("GET /scheduler", {}, { everyMs: false }).data?.tasks ?? [];
-  const targets = new Set([
-    draft.target,
-    ...jobs.map(({ name }) => `job:${name}`),
-    ...tasks.map(({ name }) => `task:${name}`),
-  ]);
-  const options = [...targets]
-    .sort()
-    .map((value) => ({ value, label: value.replace(/^job:/, "").replace(/^task:(.*)/, "$1 (task)") }));
-  return (
-    <SelectField
-      label="Job or task"
-      options={options}
-      error={errorOf("job", "task")}
-      value={draft.target}
-      onChange={(target) => change({ target })}
-    />
-  );
-}
-
-function PolicyFields({
-  draft,
-  change,
-  errorOf,
-  misfireWords,
-}: FieldsProps & { misfireWords: string | undefined }): ReactNode {
-  const calendars = useResource("GET /calendars", {}, { everyMs: false }).data?.items ?? [];
-  return (
-    <FieldRow>
-      <SelectField
-        label="On a misfire"
-        options={[...new Set([...MISFIRES, draft.misfire])]}
-        help={misfireWords}
-        error={errorOf("misfire")}
-        value={draft.misfire}
-        onChange={(misfire) => change({ misfire })}
-      />
-      <SelectField
-        label="On an overlap"
-        options={OVERLAPS}
-        value={draft.overlap}
-        onChange={(overlap) => change({ overlap })}
-      />
-      <SelectField
-        label="Calendar"
-        options={[{ value: "", label: "None" }, ...calendars.map(({ name }) => name)]}
-        error={errorOf("calendar")}
-        value={draft.calendar}
-        onChange={(calendar) => change({ calendar })}
-      />
-    </FieldRow>
-  );
-}
 
 function tryDefinition(draft: Draft, base: TriggerDefinition): TriggerDefinition | null {
   try {
@@ -194,7 +63,6 @@ export function TriggerForm({ existing, job }: { existing?: TriggerDetail; job?:
     errorOf: (...options) => errors.find(({ field }) => options.includes(optionOf(field)))?.message,
   };
   const { change, errorOf } = fields;
-  const isTask = draft.target.startsWith("task:");
 
   async function save(action: object): Promise<void> {
     const body = { ...action, trigger: trigger ?? base };
@@ -250,17 +118,10 @@ export function TriggerForm({ existing, job }: { existing?: TriggerDetail; job?:
         ))}
       </datalist>
       <TimingFields {...fields} />
-      <TextField
-        mono
-        label={isTask ? "Data (JSON)" : "Parameters (JSON)"}
-        placeholder={isTask ? undefined : '{"day": "{day}"}'}
-        help={
-          isTask
-            ? undefined
-            : 'The values "{day}" and "{scheduledAt}" stand for the slot\'s. With no parameters, each slot is its own instance.'
-        }
+      <InputFields
+        key={draft.target}
+        draft={draft}
         error={trigger === null ? "This is not JSON." : errorOf("params", "data")}
-        value={draft.input}
         onChange={(input) => change({ input })}
       />
       <PolicyFields {...fields} misfireWords={preview.data?.misfireWords ?? undefined} />

@@ -2,7 +2,7 @@ import { Check, Globe, Moon, Sun } from "lucide-react";
 import { useTheme } from "next-themes";
 import { DropdownMenu } from "radix-ui";
 import { type ReactNode, useState } from "react";
-import { formatInstant } from "../time/format.ts";
+import { formatInstant, zoneNames } from "../time/format.ts";
 import { Button } from "../ui/button.tsx";
 import { useDialogs } from "../ui/dialog.tsx";
 import { Menu } from "../ui/menu.tsx";
@@ -10,10 +10,6 @@ import { Picker } from "../ui/picker.tsx";
 import { LOCAL_ZONE, localZone, usePreferences } from "./preferences.tsx";
 
 const ZONES_LISTED = 8;
-
-export function zoneNames(): string[] {
-  return [...new Set(["UTC", ...Intl.supportedValuesOf("timeZone")])];
-}
 
 function ZonePicker(): ReactNode {
   const { setZoneChoice } = usePreferences();

@@ -22,6 +22,10 @@ export function formatInstant(instant: Instant, zone: string, pattern = "yyyy-MM
   return format(new TZDate(toMs(instant), isZoneless(instant) ? "UTC" : zone), pattern);
 }
 
+export function zoneNames(): string[] {
+  return [...new Set(["UTC", ...Intl.supportedValuesOf("timeZone")])];
+}
+
 /** The value of a `datetime-local` input that shows this instant in a zone. */
 export function toWallTime(instant: Instant, zone: string): string {
   return formatInstant(instant, zone, "yyyy-MM-dd'T'HH:mm:ss");
