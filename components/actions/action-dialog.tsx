@@ -10,13 +10,13 @@ import { TextField } from "../ui/field.tsx";
 import { useNotice } from "../ui/notice.tsx";
 import { useRefusal } from "./action-button.tsx";
 
-export interface ActionBody {
+interface ActionBody {
   reason: string | undefined;
   expected: string | undefined;
   idempotencyKey: string;
 }
 
-export interface ActionDialogProps<Result> {
+interface ActionDialogProps<Result> {
   /** Verb and object. It is also the button's label, unless `confirm` is. */
   title: string;
   confirm?: string;

@@ -2,8 +2,7 @@ import type { ReactNode } from "react";
 import type { ExecutionSummary } from "../../server/http/api-types.ts";
 import { type ResponseOf, request } from "../api/client.ts";
 import { DIAGNOSIS_SIGNS, OK, RunStatus, Signed } from "../status/status.tsx";
-import { Button } from "../ui/button.tsx";
-import { Dialog, DialogBody, DialogFooter, useDialogs } from "../ui/dialog.tsx";
+import { InfoDialog, useDialogs } from "../ui/dialog.tsx";
 import { plural } from "../ui/format.ts";
 import { Fact, Facts } from "../ui/layout.tsx";
 import { InstanceName } from "../ui/links.tsx";
@@ -26,31 +25,25 @@ function Results({
   action: BulkAction;
   items: ResponseOf<"POST /executions/bulk">["items"];
 }): ReactNode {
-  const { close } = useDialogs();
   const accepted = items.filter(({ result }) => result !== null).length;
   return (
-    <Dialog title={`${WORDS[action].done}: ${accepted} of ${items.length}`}>
-      <DialogBody>
-        <Facts layout="list">
-          {items.map(({ id, result, refusal }) => (
-            <Fact key={id} label={`Execution ${id}`}>
-              {result ? (
-                <Signed sign={OK}>
-                  {result.executionId === id ? `Now ${result.status}` : `Restarted as execution ${result.executionId}`}
-                </Signed>
-              ) : (
-                <>
-                  <Signed sign={DIAGNOSIS_SIGNS.warn}>Refused.</Signed> {refusal?.message}
-                </>
-              )}
-            </Fact>
-          ))}
-        </Facts>
-      </DialogBody>
-      <DialogFooter>
-        <Button onClick={close}>Close</Button>
-      </DialogFooter>
-    </Dialog>
+    <InfoDialog title={`${WORDS[action].done}: ${accepted} of ${items.length}`}>
+      <Facts layout="list">
+        {items.map(({ id, result, refusal }) => (
+          <Fact key={id} label={`Execution ${id}`}>
+            {result ? (
+              <Signed sign={OK}>
+                {result.executionId === id ? `Now ${result.status}` : `Restarted as execution ${result.executionId}`}
+              </Signed>
+            ) : (
+              <>
+                <Signed sign={DIAGNOSIS_SIGNS.warn}>Refused.</Signed> {refusal?.message}
+              </>
+            )}
+          </Fact>
+        ))}
+      </Facts>
+    </InfoDialog>
   );
 }
 

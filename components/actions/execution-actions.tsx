@@ -15,7 +15,7 @@ import { ActionButton } from "./action-button.tsx";
 import { ActionDialog } from "./action-dialog.tsx";
 
 export const EXECUTION_VERBS = { stop: "Stop", recover: "Recover", restart: "Restart", abandon: "Abandon" };
-export type ExecutionAction = keyof typeof EXECUTION_VERBS;
+type ExecutionAction = keyof typeof EXECUTION_VERBS;
 
 function whatStays({ progress }: ExecutionDetail): string {
   if (!progress?.committed) return "Whatever it has committed stays.";

@@ -1,7 +1,7 @@
 import { createContext, use } from "react";
 
 /** The answer that a panel is drawing. */
-export interface Snapshot {
+interface Snapshot {
   /**
    * The database's time at that answer. Ages are measured from it and never tick by themselves, so the browser's
    * clock does not matter and a lost connection cannot make a heartbeat look old.

@@ -6,7 +6,7 @@ import { urlOf } from "../api/client.ts";
 import { Loaded } from "../api/loaded.tsx";
 import { useResource } from "../api/resource.ts";
 import { Screen } from "../shell/screen.tsx";
-import { NoMatch } from "../table/pager.tsx";
+import { NoRows } from "../table/no-rows.tsx";
 import { ListHeading } from "../ui/layout.tsx";
 import type { Choice } from "../ui/picker.tsx";
 import { SearchBox } from "../ui/search-box.tsx";
@@ -14,7 +14,6 @@ import { Tabs } from "../ui/tabs.tsx";
 import { ExportLink } from "../ui/toolbar.tsx";
 import { AuditTable } from "./audit-table.tsx";
 
-const MAX_SUGGESTIONS = 8;
 const FIELDS = { actor: "Actor", action: "Action", target: "Target" };
 
 const TABS = [
@@ -36,12 +35,11 @@ export function AuditScreen(): ReactNode {
   const [{ cursor, outcome, ...texts }, setView] = useQueryStates(VIEW);
   const filters = { ...texts, outcome: outcome === "all" ? undefined : outcome };
   const entries = useResource("GET /audit", { query: { ...filters, cursor } });
-  const inForce = Object.entries(filters).flatMap(([name, value]) => (value ? [`${name} ${value}`] : []));
+  const inForce = Object.entries(filters).map(([name, value]) => value && `${name} ${value}`);
 
   function suggest(field: keyof typeof FIELDS, typed: string): Choice[] {
     return [...new Set(entries.data?.items.map((entry) => entry[field]))]
       .filter((value) => value.includes(typed.trim()))
-      .slice(0, MAX_SUGGESTIONS)
       .map((title) => ({ value: `${title} `, title }));
   }
 
@@ -74,11 +72,9 @@ export function AuditScreen(): ReactNode {
               <AuditTable
                 page={page}
                 empty={
-                  inForce.length > 0 ? (
-                    <NoMatch what="entries" filters={inForce} onClear={() => setView(null)} />
-                  ) : (
-                    "No action has been taken yet."
-                  )
+                  <NoRows what="entries" filters={inForce} onClear={() => setView(null)}>
+                    No action has been taken yet.
+                  </NoRows>
                 }
               />
             )}

@@ -7,10 +7,11 @@ import { ExecutionButton } from "../actions/execution-actions.tsx";
 import { Loaded } from "../api/loaded.tsx";
 import { LIST_REFRESH_MS, RUNNING_REFRESH_MS, useResource } from "../api/resource.ts";
 import { Heartbeat, StartedBy } from "../executions/columns.tsx";
+import { instanceCrumbs } from "../instance/crumbs.ts";
 import { ProgressPanel } from "../progress/progress-panel.tsx";
 import { paths } from "../shell/paths.ts";
 import { useSegment } from "../shell/route-params.ts";
-import { type Crumb, Screen } from "../shell/screen.tsx";
+import { Screen } from "../shell/screen.tsx";
 import { useSource } from "../shell/session.tsx";
 import { Callout } from "../status/callout.tsx";
 import { DiagnosisNote } from "../status/diagnosis.tsx";
@@ -29,13 +30,6 @@ import { Skips } from "./skips.tsx";
 import { Steps } from "./steps.tsx";
 
 const TABS = ["steps", "skips", "checkpoint", "logs", "events", "parameters"] as const;
-
-export function instanceCrumbs({ job, label, id }: { job: string; label: string; id: number }): Crumb[] {
-  return [
-    { label: job, href: paths.job(job) },
-    { label: label || `instance ${id}`, href: paths.instance(id) },
-  ];
-}
 
 function Vitals({ execution }: { execution: ExecutionDetail }): ReactNode {
   const { status, lastCommitAt, nodeId, startedAt, createdAt, durationMs, stopRequestedAt, exitCode } = execution;

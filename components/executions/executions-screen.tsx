@@ -10,7 +10,8 @@ import { useResource } from "../api/resource.ts";
 import { FirstRun } from "../overview/first-run.tsx";
 import { Screen } from "../shell/screen.tsx";
 import { useBatchZone } from "../shell/session.tsx";
-import { NoMatch, Pager } from "../table/pager.tsx";
+import { NoRows } from "../table/no-rows.tsx";
+import { Pager } from "../table/pager.tsx";
 import { formatInstant, toMs } from "../time/format.ts";
 import { Button } from "../ui/button.tsx";
 import { useDialogs } from "../ui/dialog.tsx";
@@ -80,7 +81,7 @@ export function ExecutionsScreen(): ReactNode {
     status && `status ${status}`,
     period,
     view.cursor && "this page",
-  ].flatMap((words) => words || []);
+  ];
 
   function askRange(): void {
     const setRange = ({ from, to }: TimeRange): void =>
@@ -124,11 +125,9 @@ export function ExecutionsScreen(): ReactNode {
                   key={list.url}
                   rows={items}
                   empty={
-                    inForce.length > 0 ? (
-                      <NoMatch what="executions" filters={inForce} onClear={() => setView(null)} />
-                    ) : (
+                    <NoRows what="executions" filters={inForce} onClear={() => setView(null)}>
                       <FirstRun />
-                    )
+                    </NoRows>
                   }
                 />
                 <Pager next={nextCursor} />

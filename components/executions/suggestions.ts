@@ -1,10 +1,9 @@
 import type { ExecutionSummary } from "../../server/http/api-types.ts";
 import type { Choice } from "../ui/picker.tsx";
 
-const MAX_SUGGESTIONS = 8;
 const STATUSES = ["running", "failed", "completed", "stopped", "stopping", "abandoned", "unknown"];
 
-export type Vocabulary = Map<string, { detail: string; values: string[] }>;
+type Vocabulary = Map<string, { detail: string; values: string[] }>;
 
 type Seen = Pick<ExecutionSummary, "job" | "params" | "nodeId" | "startedBy">;
 
@@ -32,13 +31,11 @@ export function suggestTerms(text: string, vocabulary: Vocabulary): Choice[] {
   if (colon < 0) {
     return [...vocabulary]
       .filter(([qualifier]) => qualifier.includes(term))
-      .slice(0, MAX_SUGGESTIONS)
       .map(([qualifier, { detail }]) => ({ value: `${before}${qualifier}:`, title: `${qualifier}:`, detail }));
   }
   const [qualifier, typed] = [term.slice(0, colon), term.slice(colon + 1).toLowerCase()];
   return [...new Set(vocabulary.get(qualifier)?.values)]
     .filter((value) => value.toLowerCase().includes(typed) && !value.includes('"'))
-    .slice(0, MAX_SUGGESTIONS)
     .map((value) => `${qualifier}:${/^\S+$/.test(value) ? value : `"${value}"`}`)
     .map((title) => ({ value: `${before}${title} `, title }));
 }

@@ -5,7 +5,6 @@ import type { ExecutionSummary, InstanceDetail } from "../../server/http/api-typ
 import { ExecutionButton } from "../actions/execution-actions.tsx";
 import { Loaded } from "../api/loaded.tsx";
 import { LIST_REFRESH_MS, RUNNING_REFRESH_MS, useResource } from "../api/resource.ts";
-import { instanceCrumbs } from "../execution/execution-screen.tsx";
 import { Parameters } from "../execution/parameters.tsx";
 import { executionColumns, pickColumns } from "../executions/columns.tsx";
 import { ProgressPanel } from "../progress/progress-panel.tsx";
@@ -19,6 +18,7 @@ import { formatCount, plural } from "../ui/format.ts";
 import { Columns, Fact, Facts, Heading, JsonBlock, Section } from "../ui/layout.tsx";
 import { CommaList, InstanceLink, InstanceName } from "../ui/links.tsx";
 import { Absent, Muted } from "../ui/text.tsx";
+import { instanceCrumbs } from "./crumbs.ts";
 
 function Range({ progress }: ExecutionSummary): ReactNode {
   if (!progress) return <Absent />;

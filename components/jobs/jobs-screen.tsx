@@ -12,7 +12,7 @@ import { Screen } from "../shell/screen.tsx";
 import { RunStatus, signOf } from "../status/status.tsx";
 import { Strip } from "../status/strip.tsx";
 import { type Column, DataTable, RowLink } from "../table/data-table.tsx";
-import { NoMatch } from "../table/pager.tsx";
+import { NoRows } from "../table/no-rows.tsx";
 import { useSorting } from "../table/sorting.ts";
 import { formatDuration } from "../time/format.ts";
 import { Age, Duration } from "../time/time.tsx";
@@ -115,7 +115,11 @@ export function JobsScreen(): ReactNode {
                 rows={items.filter(({ name }) => name.toLowerCase().includes(q.toLowerCase()))}
                 keyOf={({ name }) => name}
                 sorting={sorting}
-                empty={q ? <NoMatch what="jobs" filters={[`“${q}”`]} onClear={() => setQ(null)} /> : <FirstRun />}
+                empty={
+                  <NoRows what="jobs" filters={[q && `“${q}”`]} onClear={() => setQ(null)}>
+                    <FirstRun />
+                  </NoRows>
+                }
               />
             )}
           </Loaded>

@@ -6,7 +6,7 @@ import { formatCount } from "../ui/format.ts";
 import { Absent, Muted } from "../ui/text.tsx";
 import { formatCommitted, formatOutOf } from "./words.ts";
 
-export interface ProgressProps {
+interface ProgressProps {
   progress: Progress;
   status: Status;
   /** Where attempts resumed. The default is where this one did. */

@@ -13,7 +13,8 @@ import { Screen } from "../shell/screen.tsx";
 import { useSource } from "../shell/session.tsx";
 import { Callout } from "../status/callout.tsx";
 import { DiagnosisNote } from "../status/diagnosis.tsx";
-import { NoMatch, Pager } from "../table/pager.tsx";
+import { NoRows } from "../table/no-rows.tsx";
+import { Pager } from "../table/pager.tsx";
 import { buttonClass } from "../ui/button.tsx";
 import { ListHeading } from "../ui/layout.tsx";
 import { Link } from "../ui/link.tsx";
@@ -39,13 +40,11 @@ function Triggers(): ReactNode {
     cursor: parseAsString,
   });
   const triggers = useResource("GET /triggers", { query: { q, state, cursor } });
-  const inForce = [...(q ? [`“${q}”`] : []), ...(state ? [`state ${state}`] : [])];
-  const empty =
-    inForce.length > 0 ? (
-      <NoMatch what="triggers" filters={inForce} onClear={() => setView(null)} />
-    ) : (
-      `There are no triggers.${attached ? "" : " Declare them in the config, or create one here."}`
-    );
+  const empty = (
+    <NoRows what="triggers" filters={[q && `“${q}”`, state && `state ${state}`]} onClear={() => setView(null)}>
+      {`There are no triggers.${attached ? "" : " Declare them in the config, or create one here."}`}
+    </NoRows>
+  );
   return (
     <>
       <Toolbar>
@@ -82,9 +81,7 @@ function Fires(): ReactNode {
     cursor: parseAsString,
   });
   const fires = useResource("GET /fires", { query: view });
-  const inForce = [view.job && `“${view.job}”`, view.outcome && `outcome ${view.outcome}`].flatMap(
-    (words) => words || [],
-  );
+  const inForce = [view.job && `“${view.job}”`, view.outcome && `outcome ${view.outcome}`];
   return (
     <>
       <Toolbar>
@@ -108,11 +105,9 @@ function Fires(): ReactNode {
             named
             page={page}
             empty={
-              inForce.length > 0 ? (
-                <NoMatch what="fires" filters={inForce} onClear={() => setView(null)} />
-              ) : (
-                "Nothing has fired yet."
-              )
+              <NoRows what="fires" filters={inForce} onClear={() => setView(null)}>
+                Nothing has fired yet.
+              </NoRows>
             }
           />
         )}

@@ -2,9 +2,8 @@ import { type ReactNode, useState } from "react";
 import type { User } from "../../server/http/api-types.ts";
 import { ActionDialog } from "../actions/action-dialog.tsx";
 import { request } from "../api/client.ts";
-import { Button } from "../ui/button.tsx";
 import { CopyButton } from "../ui/copy.tsx";
-import { Dialog, DialogBody, DialogFooter, useDialogs } from "../ui/dialog.tsx";
+import { InfoDialog, useDialogs } from "../ui/dialog.tsx";
 import { SelectField, TextField } from "../ui/field.tsx";
 
 type Role = User["role"];
@@ -12,7 +11,7 @@ type Role = User["role"];
 const ROLES: Record<Role, string> = {
   viewer: "Sees everything except skipped items, and changes nothing.",
   operator: "Also launches, stops, restarts and schedules.",
-  admin: "Also manages users and tokens, and can force a recovery.",
+  admin: "Also manages users and tokens, purges history and can force a recovery.",
 };
 
 function RoleField({ role, onChange }: { role: Role; onChange(role: Role): void }): ReactNode {
@@ -58,20 +57,14 @@ export function UserDialog({ user }: { user?: User }): ReactNode {
 }
 
 function NewToken({ name, token }: { name: string; token: string }): ReactNode {
-  const { close } = useDialogs();
   return (
-    <Dialog title={`Token ${name}`}>
-      <DialogBody>
-        <p>Copy it now. Only its hash is stored, so it cannot be shown again.</p>
-        <code className="select-all rounded-sm bg-raised px-3 py-2">{token}</code>
-        <div>
-          <CopyButton text={token}>Copy the token</CopyButton>
-        </div>
-      </DialogBody>
-      <DialogFooter>
-        <Button onClick={close}>Close</Button>
-      </DialogFooter>
-    </Dialog>
+    <InfoDialog title={`Token ${name}`}>
+      <p>Copy it now. Only its hash is stored, so it cannot be shown again.</p>
+      <code className="select-all rounded-sm bg-raised px-3 py-2">{token}</code>
+      <div>
+        <CopyButton text={token}>Copy the token</CopyButton>
+      </div>
+    </InfoDialog>
   );
 }
 

@@ -10,7 +10,7 @@ export const paths = {
   jobs: () => "/jobs",
   job: (name: string) => `/jobs/${segment(name)}`,
   instance: (id: number) => `/instances/${id}`,
-  executions: (filters?: { q?: string; status?: string; job?: string; from?: string; to?: string }) =>
+  executions: (filters?: { q?: string; job?: string; from?: string; to?: string }) =>
     `/executions${queryString(filters)}`,
   execution: (id: number, view?: { tab?: string | undefined; step?: string }) =>
     `/executions/${id}${queryString(view)}`,
@@ -18,7 +18,7 @@ export const paths = {
   trigger: ({ group, name }: TriggerKey) => `/schedules/${segment(group)}/${segment(name)}`,
   calendars: () => "/schedules/calendars",
   nodes: (node?: string | null) => `/nodes${queryString({ node })}`,
-  audit: (filters?: { target?: string }) => `/audit${queryString(filters)}`,
+  audit: () => "/audit",
   settings: () => "/settings",
 };
 

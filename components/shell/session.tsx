@@ -5,7 +5,7 @@ import { SCREENS } from "./paths.ts";
 import { usePreferences } from "./preferences.tsx";
 import { useSourceName } from "./source.ts";
 
-export interface Session {
+interface Session {
   /** Undefined until the first answer. */
   me: Me | undefined;
   sources: SourceView[];

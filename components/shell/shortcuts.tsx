@@ -1,7 +1,6 @@
 import type { ReactNode } from "react";
 import { useHotkeys } from "react-hotkeys-hook";
-import { Button } from "../ui/button.tsx";
-import { Dialog, DialogBody, DialogFooter, isDialogOpen, useDialogs } from "../ui/dialog.tsx";
+import { InfoDialog, isDialogOpen, useDialogs } from "../ui/dialog.tsx";
 import { CheckField } from "../ui/field.tsx";
 import { Key } from "../ui/text.tsx";
 import { JumpDialog } from "./jump.tsx";
@@ -65,37 +64,29 @@ const GENERAL = [
 ];
 
 export function ShortcutsDialog(): ReactNode {
-  const { close } = useDialogs();
   const { singleKeys, setSingleKeys } = usePreferences();
   const groups = { general: GENERAL, screens: useScreens().map(({ name, key }) => [`Go to ${name}`, `g ${key}`]) };
   return (
-    <Dialog title="Keyboard">
-      <DialogBody>
-        <div className="grid gap-x-8 md:grid-cols-2">
-          {Object.entries(groups).map(([group, shortcuts]) => (
-            <dl key={group}>
-              {shortcuts.map(([label, keys]) => (
-                <div key={label} className="flex h-8 items-center justify-between border-b">
-                  <dt>{label}</dt>
-                  <dd className="flex gap-1">
-                    {keys?.split(" ").map((key) => (
-                      <Key key={key}>{key}</Key>
-                    ))}
-                  </dd>
-                </div>
-              ))}
-            </dl>
-          ))}
-        </div>
-        <CheckField checked={singleKeys} onChange={setSingleKeys}>
-          Use single-key shortcuts
-        </CheckField>
-      </DialogBody>
-      <DialogFooter>
-        <Button data-initial-focus onClick={close}>
-          Close
-        </Button>
-      </DialogFooter>
-    </Dialog>
+    <InfoDialog title="Keyboard">
+      <div className="grid gap-x-8 md:grid-cols-2">
+        {Object.entries(groups).map(([group, shortcuts]) => (
+          <dl key={group}>
+            {shortcuts.map(([label, keys]) => (
+              <div key={label} className="flex h-8 items-center justify-between border-b">
+                <dt>{label}</dt>
+                <dd className="flex gap-1">
+                  {keys?.split(" ").map((key) => (
+                    <Key key={key}>{key}</Key>
+                  ))}
+                </dd>
+              </div>
+            ))}
+          </dl>
+        ))}
+      </div>
+      <CheckField checked={singleKeys} onChange={setSingleKeys}>
+        Use single-key shortcuts
+      </CheckField>
+    </InfoDialog>
   );
 }

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { Link } from "../ui/link.tsx";
 import { TONE_FILL, type Tone } from "./tone.ts";
 
-export interface Stroke {
+interface Stroke {
   key: number;
   tone: Tone;
   /** From 0 to 1. */

@@ -2,7 +2,6 @@ import { ChevronRight, ChevronsLeft } from "lucide-react";
 import { useQueryState } from "nuqs";
 import type { ReactNode } from "react";
 import { Button } from "../ui/button.tsx";
-import { Empty } from "../ui/layout.tsx";
 
 /** The page's keyset cursor, which lives in the URL. Whatever changes a filter or a tab must clear it. */
 export function useCursor(): string | null {
@@ -22,18 +21,5 @@ export function Pager({ next, inPlace }: { next: string | null; inPlace?: boolea
         Next page <ChevronRight />
       </Button>
     </div>
-  );
-}
-
-export function NoMatch({ what, filters, onClear }: { what: string; filters: string[]; onClear(): void }): ReactNode {
-  return (
-    <Empty>
-      <span className="mr-3">
-        No {what} match {filters.join(", ")}.
-      </span>
-      <Button small onClick={onClear}>
-        Clear filters
-      </Button>
-    </Empty>
   );
 }

@@ -10,7 +10,7 @@ const LOOKS = {
   refused: "cursor-not-allowed border-rule text-muted",
 };
 
-export type Look = Exclude<keyof typeof LOOKS, "refused">;
+type Look = Exclude<keyof typeof LOOKS, "refused">;
 
 export interface ButtonProps extends ComponentProps<"button"> {
   look?: Look;

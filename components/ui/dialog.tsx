@@ -1,6 +1,7 @@
 import clsx from "clsx";
 import { Dialog as Radix } from "radix-ui";
 import { createContext, Fragment, type ReactNode, use, useMemo, useRef, useState } from "react";
+import { Button } from "./button.tsx";
 
 interface Dialogs {
   /** Shows an element that renders a `Dialog`, in place of any other. */
@@ -93,4 +94,19 @@ export function DialogBody({ children }: { children: ReactNode }): ReactNode {
 
 export function DialogFooter({ children }: { children: ReactNode }): ReactNode {
   return <div className="flex flex-wrap justify-end gap-2 border-t px-4 py-3 max-md:*:grow">{children}</div>;
+}
+
+/** A dialog that asks for no decision. */
+export function InfoDialog({ title, children }: { title: string; children: ReactNode }): ReactNode {
+  const { close } = useDialogs();
+  return (
+    <Dialog title={title}>
+      <DialogBody>{children}</DialogBody>
+      <DialogFooter>
+        <Button data-initial-focus onClick={close}>
+          Close
+        </Button>
+      </DialogFooter>
+    </Dialog>
+  );
 }

@@ -18,6 +18,7 @@ interface SearchBoxProps {
   suggest?(text: string): Choice[];
 }
 
+const MAX_SUGGESTIONS = 8;
 const { InputBlur, InputKeyDownEscape } = useCombobox.stateChangeTypes;
 
 export function SearchBox({
@@ -31,7 +32,7 @@ export function SearchBox({
 }: SearchBoxProps): ReactNode {
   const [draft, setDraft] = useState({ of: value, text: value });
   if (draft.of !== value) setDraft({ of: value, text: draft.text.trim() === value ? draft.text : value });
-  const choices = suggest?.(draft.text) ?? [];
+  const choices = suggest?.(draft.text).slice(0, MAX_SUGGESTIONS) ?? [];
   const box = useCombobox({
     items: choices,
     inputValue: draft.text,
@@ -61,7 +62,7 @@ export function SearchBox({
         data-search={secondary ? undefined : ""}
         autoCapitalize="none"
         spellCheck={false}
-        className="input peer pl-7 md:pr-7"
+        className="input peer text-ellipsis pl-7 md:pr-7"
         {...box.getInputProps({
           "aria-label": label,
           "aria-expanded": open,
