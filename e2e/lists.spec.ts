@@ -1,4 +1,4 @@
-import { button, confirm, dialog, expect, link, region, rows, status, test } from "./support/test.ts";
+import { button, confirm, dialog, expect, fact, link, region, rows, status, test } from "./support/test.ts";
 
 const executions = (page) => rows(page, "Executions");
 
@@ -146,6 +146,33 @@ test("rows chosen by keyboard restart together, with a result for each", async (
   await expect(dialog(page)).toContainText(`Execution ${done}Refused.`);
   await confirm(page, "Close");
   await expect(region(page, "Selection")).toBeHidden();
+});
+
+test("selected runs stop together after their chunks, and one that has ended is refused", async ({ page, engine }) => {
+  const done = await engine.completed({ window: "stop-done" });
+  const runs = [await engine.held({ window: "stop-one" }), await engine.held({ window: "stop-two" })];
+  const spared = await engine.held({ window: "stop-spared" });
+  const select = (id) => page.getByRole("checkbox", { name: `Select ${id}`, exact: true }).check();
+  await page.goto("/executions");
+  await select(done);
+  await expect(button(page, "Stop selected")).toBeDisabled();
+  for (const { id } of runs) await select(id);
+  await button(page, "Stop selected").click();
+  await expect(dialog(page)).toContainText("1 of them will be refused");
+  await dialog(page).getByLabel("Type the count").fill("2");
+  await expect(button(dialog(page), "Stop 3 executions")).toBeDisabled();
+  await dialog(page).getByLabel("Type the count").fill("3");
+  await button(dialog(page), "Stop 3 executions").click();
+  await expect(dialog(page).getByRole("heading")).toHaveText("Asked to stop: 2 of 3");
+  for (const { id } of runs) await expect(fact(dialog(page), `Execution ${id}`)).toHaveText("Now STOPPING");
+  await expect(fact(dialog(page), `Execution ${done}`)).toContainText("Refused.");
+  await confirm(page, "Close");
+
+  for (const { release } of [...runs, spared]) await release();
+  const row = (window) => executions(page).filter({ hasText: `window=${window}` });
+  await expect(row("stop-one")).toContainText(/STOPPED.*80 \/ 100/);
+  await expect(row("stop-two")).toContainText(/STOPPED.*80 \/ 100/);
+  await expect(row("stop-spared")).toContainText("COMPLETED");
 });
 
 test("an hour's bar on the overview filters the executions", async ({ page, engine }) => {

@@ -21,14 +21,14 @@ import { Absent, Count, Muted } from "../ui/text.tsx";
 function StatusCell({ execution }: { execution: ExecutionSummary }): ReactNode {
   const { diagnosis, status } = execution;
   return (
-    <>
+    <div className="max-md:min-w-22">
       <RunStatus {...execution} />
       {isRunning(status) && diagnosis && diagnosis.tone !== "info" && (
         <span role="img" aria-label={diagnosis.summary} title={diagnosis.summary} className="ml-1.5">
           <Glyph sign={DIAGNOSIS_SIGNS.warn} className="align-[-1px]" />
         </span>
       )}
-    </>
+    </div>
   );
 }
 

@@ -28,9 +28,9 @@ function SelectionBar({ selected, onClear }: { selected: ExecutionSummary[]; onC
   return (
     <section
       aria-label="Selection"
-      className="overlay sticky bottom-4 z-10 mx-auto mt-3 flex w-fit items-center gap-2 py-2 pr-2 pl-3"
+      className="overlay sticky bottom-4 z-10 mx-auto mt-3 flex w-fit flex-wrap items-center gap-2 py-2 pr-2 pl-3"
     >
-      <b className="mr-2">{selected.length} selected</b>
+      <b className="mr-2 max-md:basis-full">{selected.length} selected</b>
       {(["stop", "restart"] as const).map((action) => {
         const verdicts = selected.map(({ actions }) => actions[action]);
         return (
