@@ -67,6 +67,11 @@ testWithOwnEngine()("the batch screens are accessible, and hostile text stays te
   await expect(dialog(page)).toContainText(`Type the job's name, ${HOSTILE}`);
   await expectSound(page, "the abandon dialog");
 
+  await page.goto("/executions");
+  await page.getByRole("checkbox", { name: "Select all rows" }).check();
+  await expect(region(page, "Selection")).toBeVisible();
+  await expectSound(page, "a selection");
+
   const audit = await (await page.request.get("/api/v1/audit.csv")).text();
   expect(audit).toContain("=<img src=x");
   expect(audit).not.toMatch(/(^|,)"?=<img/m);
@@ -86,13 +91,17 @@ testWithOwnEngine()("the other screens are accessible, and hostile text stays te
     "/audit": HOSTILE,
     "/settings": "metrics",
     "/settings?tab=alerts": "Channels",
+    "/settings?tab=retention": "Log lines",
     "/settings?tab=system": "Schema version",
     "/login": "Log in",
     "/schedules": HOSTILE,
   });
   await button(page, "Create trigger").click();
   await dialog(page).getByLabel("Name").fill("preview");
-  await dialog(page).getByLabel("Job or task").selectOption("ping (task)");
+  await dialog(page).getByLabel("Job or task").selectOption("copyWindow");
+  await dialog(page)
+    .getByLabel(/^window/)
+    .fill("{day}");
   await dialog(page).getByLabel("Schedule").selectOption("Daily window");
   await expect(rows(page, "Next fires")).toHaveCount(10);
   await expectSound(page, "the trigger form");

@@ -15,9 +15,9 @@ import { useTab } from "../ui/tab-state.ts";
 import { Tabs } from "../ui/tabs.tsx";
 import { Clipped, Count } from "../ui/text.tsx";
 import { Access } from "./access.tsx";
+import { Retention } from "./retention.tsx";
 
-const TABS = ["access", "alerts", "system"] as const;
-const LABELS = { access: "Access", alerts: "Alerts", system: "System" };
+const TABS = ["access", "alerts", "retention", "system"] as const;
 
 const CHANNEL_COLUMNS: Column<Settings["alertChannels"][number]>[] = [
   { header: "Channel", phone: "title", fill: 25, cell: ({ name }) => name },
@@ -111,20 +111,22 @@ function System({ settings: { database, options } }: { settings: Settings }): Re
   );
 }
 
+function FromSettings({ view: View }: { view(props: { settings: Settings }): ReactNode }): ReactNode {
+  return <Loaded from={useResource("GET /settings", {})}>{(settings) => <View settings={settings} />}</Loaded>;
+}
+
+const VIEWS = {
+  access: { label: "Access", content: <Access /> },
+  alerts: { label: "Alerts", content: <FromSettings view={Alerts} /> },
+  retention: { label: "Retention", content: <Retention /> },
+  system: { label: "System", content: <FromSettings view={System} /> },
+};
+
 function AdminTabs(): ReactNode {
   const [tab, setTab] = useTab(TABS);
-  const resource = useResource("GET /settings", {}, { enabled: tab !== "access" });
   return (
-    <Tabs label="Settings" tabs={TABS.map((value) => ({ value, label: LABELS[value] }))} value={tab} onChange={setTab}>
-      <div className="grid grid-cols-1 gap-6 pt-3">
-        {tab === "access" ? (
-          <Access />
-        ) : (
-          <Loaded from={resource}>
-            {(settings) => (tab === "alerts" ? <Alerts settings={settings} /> : <System settings={settings} />)}
-          </Loaded>
-        )}
-      </div>
+    <Tabs label="Settings" tabs={TABS.map((value) => ({ value, ...VIEWS[value] }))} value={tab} onChange={setTab}>
+      <div className="grid grid-cols-1 gap-6 pt-3">{VIEWS[tab].content}</div>
     </Tabs>
   );
 }
