@@ -62,14 +62,13 @@ begin
 end $function$;
 
 -- For transactions with none of the user's statements in them. Each of the engine's finds a few rows by index, but a
--- plan that was cached while the tables were small would scan them whole until the next ANALYZE.
+-- plan that was cached while the tables were small would scan them whole until the next ANALYZE. An index scan also marks
+-- the dead entries that it passes, which a bitmap scan does not.
 create or replace function "$schema".tidemark_plan_by_index() returns void
 language plpgsql as $function$
 begin
-  set local enable_seqscan = off;
-  set local enable_hashjoin = off;
-  set local enable_mergejoin = off;
-  set local jit = off;
+  perform set_config('enable_seqscan', 'off', true), set_config('enable_bitmapscan', 'off', true),
+    set_config('enable_hashjoin', 'off', true), set_config('enable_mergejoin', 'off', true), set_config('jit', 'off', true);
 end $function$;
 
 -- The node that entered this transaction. Call it before COMMIT wherever user code has had the connection.

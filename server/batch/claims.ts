@@ -1,12 +1,13 @@
 // The statements by which a node finds work, takes it, and learns what has become of the work that it holds.
 
+import type { Row } from "postgres";
 import { batchAsMember } from "../../db/fence.ts";
 import type { Query } from "../../db/store.ts";
 import type { ClaimedExecution, Engine } from "./engine.ts";
 import { instanceName } from "./execution-facts.ts";
 import type { AnyJob } from "./job.ts";
 import { PARTITION_SUFFIX } from "./partition-names.ts";
-import { inInstance, type StoredStep, selectSteps, toStoredSteps } from "./step-rows.ts";
+import { inInstance, selectSteps } from "./step-rows.ts";
 
 export interface Appetite {
   jobs: readonly AnyJob[];
@@ -15,6 +16,8 @@ export interface Appetite {
   partitions: number;
   /** `tidemark run` takes only the execution that is reserved for it, and that one's partitions. */
   onlyReserved: boolean;
+  /** What already runs here, and so needs no `opening`. */
+  running: readonly Holding[];
 }
 
 /** An execution or a partition that the database says is this node's. */
@@ -22,6 +25,14 @@ export interface Holding {
   executionId: number;
   partitionId: number | null;
   stopping: boolean;
+}
+
+/** What it takes to run a holding. */
+export interface Opening {
+  jobName: string;
+  execution: ClaimedExecution;
+  /** For `toStoredSteps`. An execution gets the newest row of each of the instance's steps, and a partition its own. */
+  steps: Row[];
 }
 
 /** How long a new partition is left to the nodes that have less than their share. */
@@ -39,8 +50,8 @@ function definitions({ sql }: Engine["database"], jobs: readonly AnyJob[]): Quer
 }
 
 /**
- * Takes the oldest queued executions. Claims for a job with `concurrency` queue on an advisory lock, and count its
- * running executions in the next statement; a job whose lock was not taken is left for the next look.
+ * Takes the oldest queued executions and marks them STARTED. Claims for a job with `concurrency` queue on an advisory
+ * lock, and count its running executions in the next statement; a job whose lock was not taken is left for the next look.
  */
 function claimExecutions({ database, member }: Engine, { jobs, executions, onlyReserved }: Appetite): Query[] {
   const { sql, s, schema } = database;
@@ -52,21 +63,27 @@ function claimExecutions({ database, member }: Engine, { jobs, executions, onlyR
       where exists (select from ${s}.tidemark_execution where queued and job_name = name)
     ) locked`;
   const claim = sql`
-    update ${s}.tidemark_execution set queued = false, owned = true, node_id = ${member.id}
-    where job_execution_id = any(array(
-      select waiting.id from ${definitions(database, jobs)}, lateral (
-        select job_execution_id as id from ${s}.tidemark_execution
-        where queued and job_name = job.name and job_version = job.version
-          and (node_id = ${member.id} or (node_id is null and not ${onlyReserved}))
-        order by job_execution_id
-        limit case
-          when job.concurrency is null then ${executions}
-          when job.name = any(nullif(current_setting('tidemark.locked_jobs', true), '')::text[]) then greatest(0,
-            job.concurrency - (select count(*) from ${s}.tidemark_execution where owned and job_name = job.name))
-          else 0 end
-        for update skip locked
-      ) waiting
-      order by 1 limit ${executions}))`;
+    with taken as (
+      update ${s}.tidemark_execution set queued = false, owned = true, node_id = ${member.id}
+      where job_execution_id = any(array(
+        select waiting.id from ${definitions(database, jobs)}, lateral (
+          select job_execution_id as id
+          from ${s}.tidemark_execution x join ${s}.batch_job_execution e using (job_execution_id)
+          where queued and job_name = job.name and job_version = job.version
+            and (node_id = ${member.id} or (node_id is null and not ${onlyReserved}))
+          order by job_execution_id
+          limit case
+            when job.concurrency is null then ${executions}
+            when job.name = any(nullif(current_setting('tidemark.locked_jobs', true), '')::text[]) then greatest(0,
+              job.concurrency - (select count(*) from ${s}.tidemark_execution where owned and job_name = job.name))
+            else 0 end
+          for no key update of e, x skip locked
+        ) waiting
+        order by 1 limit ${executions}))
+      returning job_execution_id as id
+    )
+    update ${s}.batch_job_execution set status = 'STARTED', version = version + 1, start_time = at, last_updated = at
+    from taken, timezone('utc', clock_timestamp()) at where job_execution_id = taken.id`;
   return limited.length > 0 ? [lock, claim] : [claim];
 }
 
@@ -102,76 +119,51 @@ function claimPartition({ database, member }: Engine, { jobs, onlyReserved }: Ap
     from official where step_execution_id = id returning id`;
 }
 
+function selectHoldings({ database, member }: Engine, running: readonly Holding[]): Query {
+  const { sql, s } = database;
+  const opening = (steps: Query): Query => sql`json_build_object(
+    'jobName', x.job_name,
+    'execution', json_build_object('id', e.job_execution_id, 'instanceId', e.job_instance_id,
+      'instanceName', ${instanceName(database)}, 'input', x.input, 'effectScope', x.effect_scope),
+    'steps', (select coalesce(json_agg(found), '[]') from (${selectSteps(database, steps)}) found))`;
+  const executions = running.filter(({ partitionId }) => partitionId === null).map(({ executionId }) => executionId);
+  const partitions = running.flatMap(({ partitionId }) => partitionId ?? []);
+  return sql`
+    select job_execution_id::float8 as "executionId", null::float8 as "partitionId", status = 'STOPPING' as stopping,
+      case when job_execution_id <> all(${executions}::bigint[]) then ${opening(
+        sql`${inInstance(database, sql`e.job_instance_id`)} and step_name !~ ${PARTITION_SUFFIX.source}`,
+      )} end as opening
+    from ${s}.tidemark_execution x join ${s}.batch_job_execution e using (job_execution_id)
+    where owned and node_id = ${member.id}
+    union all
+    select job_execution_id, step_execution_id, 'STOPPING' in (part.status, e.status),
+      case when step_execution_id <> all(${partitions}::bigint[])
+        then ${opening(sql`step.step_execution_id = part.step_execution_id`)} end
+    from ${s}.batch_step_execution part
+    join ${s}.tidemark_step detail using (step_execution_id)
+    join ${s}.batch_job_execution e using (job_execution_id)
+    join ${s}.tidemark_execution x using (job_execution_id)
+    where part.status in ('STARTED', 'STOPPING') and detail.node_id = ${member.id} and parent_id is not null`;
+}
+
+export interface Claimed {
+  holdings: (Holding & { opening: Opening | null })[];
+  tookPartition: boolean;
+}
+
 /**
  * Claims what there is room for, and lists all that this node holds. A claim whose answer was lost shows up in the
  * next list, so nothing depends on an answer arriving.
  */
-export async function claimWork(
-  engine: Engine,
-  appetite: Appetite,
-): Promise<{ holdings: Holding[]; tookPartition: boolean }> {
-  const { database, member } = engine;
-  const { sql, s } = database;
+export async function claimWork(engine: Engine, appetite: Appetite): Promise<Claimed> {
   const wantsPartition = appetite.partitions > 0 && appetite.jobs.some(({ partitioned }) => partitioned.length > 0);
-  const results = await batchAsMember(database, { nodeId: member.id }, [
+  const results = await batchAsMember(engine.database, { nodeId: engine.member.id }, [
     ...(appetite.executions > 0 ? claimExecutions(engine, appetite) : []),
     ...(wantsPartition ? [claimPartition(engine, appetite)] : []),
-    sql`
-      select job_execution_id::float8 as "executionId", null::float8 as "partitionId", status = 'STOPPING' as stopping
-      from ${s}.tidemark_execution join ${s}.batch_job_execution using (job_execution_id)
-      where owned and node_id = ${member.id}
-      union all
-      select job_execution_id, step_execution_id, 'STOPPING' in (step.status, e.status)
-      from ${s}.batch_step_execution step
-      join ${s}.tidemark_step using (step_execution_id)
-      join ${s}.batch_job_execution e using (job_execution_id)
-      where step.status in ('STARTED', 'STOPPING') and node_id = ${member.id} and parent_id is not null`,
+    selectHoldings(engine, appetite.running),
   ]);
-  return { holdings: results.at(-1) as Holding[], tookPartition: wantsPartition && results.at(-2)?.length === 1 };
-}
-
-export interface OpenedWork {
-  jobName: string;
-  execution: ClaimedExecution;
-  /** For an execution, the newest row of each of the instance's steps. For a partition, its own row. */
-  steps: StoredStep[];
-}
-
-/** Marks a claimed execution STARTED, and reads what running it needs. Undefined if it is no longer this node's. */
-export async function openWork(
-  { database, member }: Engine,
-  { executionId, partitionId }: Holding,
-): Promise<OpenedWork | undefined> {
-  const { sql, s } = database;
-  const held = sql`owned and node_id = ${member.id}`;
-  const start = sql`
-    update ${s}.batch_job_execution set
-      status = case status when 'STARTING' then 'STARTED' else status end, version = version + 1,
-      start_time = at, last_updated = at
-    from timezone('utc', clock_timestamp()) at
-    where job_execution_id = ${executionId} and start_time is null and status in ('STARTING', 'STOPPING')
-      and exists (select from ${s}.tidemark_execution where job_execution_id = ${executionId} and ${held})`;
-  const instance = sql`(select job_instance_id from ${s}.batch_job_execution where job_execution_id = ${executionId})`;
-  const results = await batchAsMember(database, { nodeId: member.id }, [
-    ...(partitionId === null ? [start] : []),
-    sql`
-      select job_name, job_instance_id::float8, input, effect_scope, ${instanceName(database)} as name
-      from ${s}.batch_job_execution e join ${s}.tidemark_execution x using (job_execution_id)
-      where job_execution_id = ${executionId} and ${partitionId === null ? held : sql`true`}`,
-    selectSteps(
-      database,
-      partitionId === null
-        ? sql`${inInstance(database, instance)} and step_name !~ ${PARTITION_SUFFIX.source}`
-        : sql`step.step_execution_id = ${partitionId} and status in ('STARTED', 'STOPPING')`,
-    ),
-  ]);
-  const [row] = results.at(-2) ?? [];
-  const steps = toStoredSteps(results.at(-1));
-  if (!row || (partitionId !== null && steps.length === 0)) return undefined;
-  const { job_instance_id: instanceId, name, input, effect_scope: effectScope } = row;
   return {
-    jobName: row.job_name,
-    execution: { id: executionId, instanceId, instanceName: name, input, effectScope },
-    steps,
+    holdings: results.at(-1) as Claimed["holdings"],
+    tookPartition: wantsPartition && results.at(-2)?.length === 1,
   };
 }

@@ -2,11 +2,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { isConnectionError } from "../../db/connection.ts";
 import { asMember, NODE_DEAD } from "../../db/fence.ts";
 import type { Topic } from "../../db/notifications.ts";
-import { throughOutage } from "../../db/outage.ts";
 import { Alarm } from "../../lib/alarm.ts";
 import { codeOf } from "../../lib/errors.ts";
 import { summarizeError, toStoredError } from "../../lib/stored-error.ts";
-import { claimWork, type Holding, openWork } from "./claims.ts";
+import { claimWork, type Holding, type Opening } from "./claims.ts";
 import type { Engine } from "./engine.ts";
 import { runExecution } from "./execution.ts";
 import { ExecutionLog } from "./execution-log.ts";
@@ -15,6 +14,7 @@ import type { AnyJob } from "./job.ts";
 import { withoutPartition } from "./partition-names.ts";
 import { runPartition } from "./partition-run.ts";
 import { RunControl } from "./run-control.ts";
+import { toStoredSteps } from "./step-rows.ts";
 
 const POLL_MS = 250;
 
@@ -109,25 +109,24 @@ export class Dispatcher {
     const { holdings, tookPartition } = await claimWork(this.#engine, {
       jobs,
       onlyReserved,
+      running: before,
       executions: this.#draining ? 0 : slots.jobs - (before.length - partitions),
       partitions: this.#draining ? 0 : slots.partitions - partitions,
     });
     if (this.#closed) return;
     const held = new Set(holdings.map(keyOf));
     for (const work of before) if (!held.has(keyOf(work))) work.control.abort("It was ended from outside this node.");
-    const known = new Set(before.map(keyOf));
-    for (const holding of holdings) {
-      // Work that ended here during the query is still in its answer.
-      if (!known.has(keyOf(holding))) this.#start(holding);
-      if (holding.stopping) this.#running.get(keyOf(holding))?.control.stop("operator");
+    for (const { opening, ...holding } of holdings) {
+      if (opening) this.#start(holding, opening);
+      else if (holding.stopping) this.#running.get(keyOf(holding))?.control.stop("operator");
     }
     if (tookPartition) this.#alarm.ring();
   }
 
-  #start(holding: Holding): void {
+  #start(holding: Holding, opening: Opening): void {
     const work: Running = { ...holding, control: new RunControl() };
     this.#running.set(keyOf(work), work);
-    void this.#perform(work)
+    void this.#perform(work, opening)
       .catch((error: unknown) => this.#giveUp(work, error))
       .finally(() => {
         this.#running.delete(keyOf(work));
@@ -135,15 +134,15 @@ export class Dispatcher {
       });
   }
 
-  async #perform(work: Running): Promise<void> {
+  async #perform(work: Running, { jobName, execution, steps: rows }: Opening): Promise<void> {
     const engine = this.#engine;
     const { control, partitionId } = work;
-    const opened = await throughOutage(control.signal, () => openWork(engine, work));
-    const job = this.#options.jobs.find(({ name }) => name === opened?.jobName);
-    if (!opened || !job) return;
+    const job = this.#options.jobs.find(({ name }) => name === jobName);
+    if (!job) return;
     work.job = job;
+    if (work.stopping) control.stop("operator");
     this.#askToHandOver(work);
-    const { execution, steps } = opened;
+    const steps = toStoredSteps(rows);
     const run = { engine, job, execution, control, log: new ExecutionLog(engine, job, execution) };
     if (partitionId === null) return runExecution(run, steps);
     const [step] = steps;
