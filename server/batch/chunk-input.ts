@@ -1,21 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { isConnectionError } from "../../db/connection.ts";
 import { untilAborted } from "../../lib/abort.ts";
-import { causeChain } from "../../lib/errors.ts";
 import type { Json } from "../../lib/json.ts";
 import type { OpenReader, ReadChunk, Reader } from "./contracts.ts";
 import type { FaultPolicy } from "./fault-policy.ts";
 import type { RunningStep } from "./running-step.ts";
-import { OutOfStep } from "./step-fence.ts";
+import { asOutOfStep } from "./step-fence.ts";
 
 /** A reader that ignores its signal must not keep a stopped step from ending. */
 const CLOSE_LIMIT_MS = 2000;
-
-/** For errors from a reader's or writer's own queries. The driver adds `query`, which tells them from an HTTP call's. */
-export function asOutOfStep(error: unknown): unknown {
-  const lost = causeChain(error).some((link) => isConnectionError(link) && "query" in (link as object));
-  return lost ? new OutOfStep(error) : error;
-}
 
 /** A step's reader, kept one chunk ahead of the loop, and opened again where it was for a retry. */
 export class ChunkInput {

@@ -1,9 +1,10 @@
 import type { StepPolicy } from "../../db/schema/batch.ts";
 import { settleQueries } from "../../db/transaction.ts";
+import { linkSignals } from "../../lib/abort.ts";
 import { TidemarkError } from "../../lib/errors.ts";
 import { Chunk } from "./chunk.ts";
 import { ChunkCommitter } from "./chunk-committer.ts";
-import { asOutOfStep, ChunkInput } from "./chunk-input.ts";
+import { ChunkInput } from "./chunk-input.ts";
 import { ChunkProcessor } from "./chunk-processor.ts";
 import { ChunkTransaction } from "./chunk-transaction.ts";
 import type { OpenWriter, Writer } from "./contracts.ts";
@@ -11,6 +12,7 @@ import { FaultPolicy } from "./fault-policy.ts";
 import { digest } from "./identity.ts";
 import type { RunningStep } from "./running-step.ts";
 import { Sends } from "./sends.ts";
+import { asOutOfStep } from "./step-fence.ts";
 import type { ChunkSettings } from "./step-options.ts";
 import { NO_ITEMS, recordsOf } from "./step-rows.ts";
 
@@ -109,15 +111,15 @@ async function pass(step: RunningStep, settings: ChunkSettings, writer: OpenWrit
   const policy = new FaultPolicy(step, settings);
   const sends = settings.send && new Sends(step, settings.send, settings.writer !== undefined);
   const committer = new ChunkCommitter(step, new ChunkTransaction(step, settings.reader, writer, policy), policy);
-  const interrupted = AbortSignal.any([step.signal, run.control.stopSignal, committer.failed]);
-  const input = new ChunkInput(step, settings.reader, settings.size, policy, interrupted);
+  const interrupted = linkSignals(step.signal, run.control.stopSignal, committer.failed);
+  const input = new ChunkInput(step, settings.reader, settings.size, policy, interrupted.signal);
   try {
     await begin(step, settings, input, writer);
     await loop(step, input, new ChunkProcessor(step, settings, policy, committer, sends), committer);
   } finally {
     // An earlier chunk's failure outranks whatever ended the loop.
     if (committer.busy) progress.enter("write");
-    await committer.drained().finally(() => input.close());
+    await committer.drained().finally(() => input.close().finally(interrupted.release));
   }
   if ("publish" in writer) {
     progress.enter("publish");

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { NODE_DEAD, TRANSACTION_ENDED } from "../../db/fence.ts";
+import { linkSignals } from "../../lib/abort.ts";
 import { codeOf, isTidemarkError } from "../../lib/errors.ts";
 import { matchesError, retryDelayMs } from "../../lib/retry.ts";
 import type { RunningStep } from "./running-step.ts";
@@ -50,8 +51,10 @@ export class FaultPolicy {
     step.progress.retries++;
     step.progress.enter("backoff");
     step.log("warn", `Retry ${retriesSoFar + 1} of ${retry?.limit} in ${waitMs} ms`, { error });
-    const signal = AbortSignal.any([step.signal, step.run.control.stopSignal]);
-    await sleep(waitMs, undefined, { signal }).catch(() => signal.throwIfAborted());
+    const { signal, release } = linkSignals(step.signal, step.run.control.stopSignal);
+    await sleep(waitMs, undefined, { signal })
+      .catch(() => signal.throwIfAborted())
+      .finally(release);
     return true;
   }
 }

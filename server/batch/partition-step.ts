@@ -7,13 +7,13 @@ import { Alarm } from "../../lib/alarm.ts";
 import { TidemarkError } from "../../lib/errors.ts";
 import { type Json, toStored } from "../../lib/json.ts";
 import { fromStoredError } from "../../lib/stored-error.ts";
-import { asOutOfStep } from "./chunk-input.ts";
 import { policyOf } from "./chunk-step.ts";
 import { closeSteps, endStepSessions } from "./interrupt.ts";
 import type { PartitionedDefinition } from "./job.ts";
 import { partitionName } from "./partition-names.ts";
 import { Stopped } from "./run-control.ts";
 import type { RunningStep } from "./running-step.ts";
+import { asOutOfStep } from "./step-fence.ts";
 import { inInstance, insertSteps, NO_ITEMS, type StoredStep, selectSteps, toStoredSteps } from "./step-rows.ts";
 
 const MAX_PARTITIONS = 10_000;

@@ -37,6 +37,12 @@ export class OutOfStep extends Error {
   }
 }
 
+/** For errors from a reader's or writer's own queries. The driver adds `query`, which tells them from an HTTP call's. */
+export function asOutOfStep(error: unknown): unknown {
+  const lost = causeChain(error).some((link) => isConnectionError(link) && "query" in (link as object));
+  return lost ? new OutOfStep(error) : error;
+}
+
 export const ROLLED_BACK = "TRANSACTION_ROLLED_BACK";
 
 function endedEarly(): TidemarkError {
