@@ -5,6 +5,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { z } from "zod";
 import { silentLogger } from "../../lib/logger.ts";
 import { gate, giveToAbsentNode, startApi } from "../../test/support/api.ts";
+import { javaDatabase } from "../../test/support/attached.ts";
 import { upTo } from "../../test/support/engine.ts";
 import { arrayReader, defineConfig, defineJob, defineTask } from "../index.ts";
 import { startAlerts } from "./alerts.ts";
@@ -168,6 +169,25 @@ test("an execution that resumes by itself after its node died is recovered, not 
   const resumed = { kind: "recovered", nodeId: "gone", summary: expect.stringContaining("resumed by itself") };
   await vi.waitFor(() => expect(alerts).toContainEqual(expect.objectContaining(resumed)), 30_000);
   expect(alerts.map(({ kind }) => kind)).not.toContain("failed");
+});
+
+test("an attached source that cannot be read alerts once, whether or not it was ever open, and so does its return", async () => {
+  const { readerUrl, sql } = await javaDatabase("spring-batch-5.2.6");
+  await sql`update batch_job_execution set status = 'COMPLETED'`;
+  const role = sql(new URL(readerUrl).username);
+  await sql`alter role ${role} nologin`;
+  const { alerts, received } = await startCluster(
+    { sources: { java: { url: readerUrl } }, monitoring: { stallAfterMs: 200 } },
+    { worker: false },
+  );
+  const away = { kind: "unreachable", source: "java", summary: expect.stringContaining("not permitted to log in") };
+  await received([away]);
+  await sql`alter role ${role} login`;
+  const back = { kind: "recovered", incident: alerts[0].incident };
+  await received([away, back]);
+  await sql`revoke select on batch_job_execution from ${role}`;
+  await received([away, back, { kind: "unreachable", summary: expect.stringContaining("permission denied") }]);
+  expect(JSON.stringify(alerts)).not.toContain("hunter2");
 });
 
 test("a channel needs one destination, and a webhook keeps credentials out of its URL", () => {

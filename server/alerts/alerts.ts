@@ -6,10 +6,12 @@ import { storeOn } from "../../db/store.ts";
 import type { Logger } from "../../lib/logger.ts";
 import { toStoredError } from "../../lib/stored-error.ts";
 import type { Config } from "../config.ts";
+import { OWN_SOURCE } from "../insight/config.ts";
 import { ownSource } from "../insight/own-source.ts";
 import { Sources } from "../insight/sources.ts";
 import { deliver } from "./delivery.ts";
 import { purgeIncidents, reviewIncidents } from "./incidents.ts";
+import { endOutage, noteOutage } from "./outages.ts";
 
 export interface Alerts {
   /** An alert that is being sent is left for the next node. */
@@ -46,7 +48,7 @@ export function startAlerts({
   const { signal } = stopping;
   setMaxListeners(0, signal);
 
-  async function repeat(intervalMs: number, work: () => Promise<void>): Promise<void> {
+  async function repeat(intervalMs: number, work: () => Promise<unknown>): Promise<void> {
     while (!signal.aborted) {
       await work().catch((error: unknown) => {
         if (!signal.aborted) logger.warn({ error: toStoredError(error) }, "Alerting failed, and will try again");
@@ -55,12 +57,22 @@ export function startAlerts({
     }
   }
 
-  async function reviewDatabase(name: string): Promise<void> {
+  /** Whether this node read all of it, and left no part to another. */
+  async function reviewDatabase(name: string): Promise<boolean> {
+    let whole = true;
+    for (const about of await sources.open(name)) whole = (await reviewIncidents(store, about)) && whole;
+    return whole;
+  }
+
+  async function reviewAttached(name: string): Promise<void> {
     const started = performance.now();
     try {
-      for (const about of await sources.open(name)) await reviewIncidents(store, about);
+      if (await reviewDatabase(name)) await endOutage(store, config, name);
+    } catch (error) {
+      if (!signal.aborted) await noteOutage(store, config, name, error);
+      throw error;
     } finally {
-      const restMs = Object.hasOwn(config.sources, name) ? (performance.now() - started) * REST_PER_COST : 0;
+      const restMs = (performance.now() - started) * REST_PER_COST;
       await sleep(Math.min(restMs, MAX_REST_MS), undefined, { signal }).catch(() => {});
     }
   }
@@ -68,7 +80,9 @@ export function startAlerts({
   const courier = { store, logger, retryMs: alertIntervalMs, signal };
   // Each channel has its own loop, so that one that hangs delays no other.
   const loops = Promise.all([
-    ...sources.names.map((name) => repeat(alertIntervalMs, () => reviewDatabase(name))),
+    ...sources.names.map((name) =>
+      repeat(alertIntervalMs, () => (name === OWN_SOURCE ? reviewDatabase(name) : reviewAttached(name))),
+    ),
     repeat(PURGE_INTERVAL_MS, () => purgeIncidents(store, attachedOnly ? config.retention.alertsMs : null)),
     ...channels.map(([name, channel]) =>
       repeat(Math.min(alertIntervalMs, 1000), () => deliver(courier, name, channel)),

@@ -7,6 +7,7 @@ const HEADLINES: Record<AlertKind, string> = {
   waiting: "Needs an operator",
   slot: "Slot did not run",
   "no-success": "No success",
+  unreachable: "Cannot be read",
   recovered: "Recovered",
 };
 

@@ -1,52 +1,18 @@
-import { randomUUID } from "node:crypto";
 import type { Sql } from "postgres";
 import { SYSTEM_ACTOR } from "../../db/audit.ts";
 import { READ_COMMITTED } from "../../db/connection.ts";
 import { type Store, storeOn } from "../../db/store.ts";
-import type { Config } from "../config.ts";
-import type { Alert } from "../insight/config.ts";
 import { ownSource } from "../insight/own-source.ts";
 import { readSituation } from "../insight/problems.ts";
-import { pathOfRef, prefixOf } from "../insight/refs.ts";
+import { prefixOf } from "../insight/refs.ts";
 import { databaseTime, type Reader } from "../insight/source.ts";
 import type { Opened } from "../insight/sources.ts";
 import { findEndings, type Incident } from "./endings.ts";
+import { enqueue, toAlert, toRecovery } from "./queue.ts";
 import { failures, lastingTroubles, type Trouble } from "./trouble.ts";
 
 /** The newest open incidents that are checked for an ending. */
 const MAX_OPEN = 500;
-
-function toAlert(
-  { kind, title, summary, next, subject, nodeId }: Trouble,
-  { source, config }: Opened,
-  at: string,
-): Alert {
-  const { console } = config;
-  const id = randomUUID();
-  const path = pathOfRef(subject) + (source.attached ? `?source=${encodeURIComponent(source.name)}` : "");
-  const url = console.publicUrl === undefined ? null : new URL(path, console.publicUrl).href;
-  return {
-    id,
-    incident: id,
-    kind,
-    title,
-    summary,
-    next,
-    subject,
-    source: source.name,
-    nodeId,
-    environment: console.environment ?? null,
-    url,
-    at,
-  };
-}
-
-async function enqueue({ sql, s }: Store, config: Config, alert: Alert): Promise<void> {
-  const channels = Object.entries(config.alerts).flatMap(([name, { on }]) => (on.includes(alert.kind) ? name : []));
-  await sql`
-    insert into ${s}.tidemark_alert (channel, incident, alert)
-    select unnest(${channels}::text[]), ${alert.incident}, ${JSON.stringify(alert)}::text::json`;
-}
 
 /** Returns the keys of the incidents that it opened. */
 async function openIncidents(store: Store, about: Opened, troubles: Trouble[], now: string): Promise<Set<string>> {
@@ -59,7 +25,7 @@ async function openIncidents(store: Store, about: Opened, troubles: Trouble[], n
     const { topic, eventKey } = trouble;
     const joins = openTopics.has(topic);
     if (joins && eventKey === undefined) continue;
-    const alert = toAlert(trouble, about, now);
+    const alert = toAlert(trouble, about.source.name, about.config, now);
     const key = prefixOf(alert.source) + (eventKey ?? alert.id);
     // An event that joins an open incident is stored as closed, so that it is not news once that incident ends.
     await sql`
@@ -95,33 +61,28 @@ async function review(store: Store, about: Opened): Promise<void> {
   const opened = await openIncidents(store, about, news, now);
 
   const open = await sql<Incident[]>`
-    select key, topic, alert from ${s}.tidemark_incident 
-    where closed_at is null and alert ->> 'source' = ${source.name} order by opened_at desc limit ${MAX_OPEN}`;
+    select key, topic, alert from ${s}.tidemark_incident
+    where closed_at is null and alert ->> 'source' = ${source.name} and alert ->> 'kind' <> 'unreachable'
+    order by opened_at desc limit ${MAX_OPEN}`;
   for (const { incident, recovery } of await findEndings(source, open, situation, lasting)) {
     await sql`update ${s}.tidemark_incident set closed_at = now() where key = ${incident.key}`;
     // A missed slot that the next fire had already made good needs no second message.
     if (recovery === undefined || (opened.has(incident.key) && incident.alert.kind === "slot")) continue;
-    await enqueue(store, config, {
-      ...incident.alert,
-      id: randomUUID(),
-      kind: "recovered",
-      summary: recovery,
-      next: null,
-      at: now,
-    });
+    await enqueue(store, config, toRecovery(incident.alert, recovery, now));
   }
 }
 
-/** Opens and closes a source's incidents, and queues their alerts. One node does so at a time, and the others pass. */
-export async function reviewIncidents(pool: Store<Sql>, about: Opened): Promise<void> {
+/** Opens and closes a source's incidents, and queues their alerts. One node does so at a time; the others get false. */
+export async function reviewIncidents(pool: Store<Sql>, about: Opened): Promise<boolean> {
   const { attached, name } = about.source;
-  await pool.sql.begin(READ_COMMITTED, async (sql) => {
+  return pool.sql.begin(READ_COMMITTED, async (sql) => {
     // The timeout frees the lock of a node that freezes here. The transaction is idle while another database is read.
     const [{ mine }] = await sql<[{ mine: boolean }]>`
       select pg_try_advisory_xact_lock(hashtextextended(${`tidemark alerts ${pool.schema} ${name}`}, 0)) as mine,
         set_config('idle_in_transaction_session_timeout', ${attached ? "60s" : "10s"}, true)`;
     const store = storeOn(sql, pool.schema);
     if (mine) await review(store, attached ? about : { ...about, source: ownSource(store) });
+    return mine;
   });
 }
 

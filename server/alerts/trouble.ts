@@ -1,6 +1,6 @@
 // What deserves an alert now. It changes nothing, and knows nothing of what has been sent.
 import { EVENT_GROUP_PREFIX, keyText } from "../../db/schema/scheduler-names.ts";
-import type { Alert, AlertKind } from "../insight/config.ts";
+import type { AlertKind } from "../insight/config.ts";
 import { instanceName, summarizeExecutions } from "../insight/execution-summary.ts";
 import type { Situation } from "../insight/problems.ts";
 import { targetOfRef, triggerTitle } from "../insight/refs.ts";
@@ -8,8 +8,9 @@ import { type Reader, wallTime } from "../insight/source.ts";
 import type { Diagnosis } from "../insight/views/common.ts";
 import type { Fire } from "../insight/views/scheduler.ts";
 import type { Problem } from "../insight/views/system.ts";
+import type { AlertContent } from "./queue.ts";
 
-export interface Trouble extends Pick<Alert, "kind" | "title" | "summary" | "next" | "subject" | "nodeId"> {
+export interface Trouble extends AlertContent {
   topic: string;
   /** For something that happened once, such as a failure. A lasting state, such as a stall, has none. */
   eventKey?: string;
