@@ -4,7 +4,7 @@ import {
   type ExecutionRow,
   loadExecution,
   loadExecutionRows,
-  maskContext,
+  maskStep,
 } from "./execution-facts.ts";
 import { durationOf, summarize } from "./execution-summary.ts";
 import { sum } from "./lists.ts";
@@ -118,7 +118,7 @@ export async function listPartitions(reader: Reader, id: number, stepName: strin
   const where = source.sql`(d.parent_id = any(${parents}::bigint[]) or d.kind is null)`;
   const rows = (await loadSteps(source, [instanceId], { where }))
     .filter(({ parentId }) => parentId !== null && parents.includes(parentId))
-    .map((row) => ({ ...row, context: maskContext(row.context, mask) }));
+    .map((row) => maskStep(row, mask));
   const partitions = historiesOf(rows).map((history, place) => ({
     ...stepRun(reader, history, now),
     index: Number(/\d+$/.exec(history.row.name)?.[0] ?? place),

@@ -4,7 +4,7 @@ import { groupBy } from "./lists.ts";
 import { loadNodes, type NodeFacts } from "./node-facts.ts";
 import { historiesOf, isStalled, type StepHistory } from "./progress.ts";
 import { narrowedTo } from "./scans.ts";
-import { loadMasks, type Mask, maskPasswords, noMask } from "./secrets.ts";
+import { loadMasks, type Mask, maskJavaParams } from "./secrets.ts";
 import { notFound, type Reader, type Source } from "./source.ts";
 import { type Blocker, isRunning, loadBlockers, loadSteps, type StepRow } from "./step-facts.ts";
 import type { Parameter, Status } from "./views/batch.ts";
@@ -35,6 +35,8 @@ export interface ExecutionRow {
   waitReason: WaitReason | null;
   error: StoredError | null;
   now: string;
+  /** Parameters, exit messages and the steps' contexts have been through it. Anything else that the job stored must be too. */
+  mask: Mask;
 }
 
 /** All that is known of an execution. Its summary, diagnosis and allowed actions are pure functions of this. */
@@ -46,8 +48,6 @@ export interface ExecutionFacts extends ExecutionRow {
   /** The cluster, while it runs. */
   nodes: NodeFacts[];
   blockers: Blocker[];
-  /** The steps' contexts have been through it. Anything else that the job stored must be too. */
-  mask: Mask;
 }
 
 export function labelOf(params: readonly Parameter[]): string {
@@ -57,8 +57,9 @@ export function labelOf(params: readonly Parameter[]): string {
 /** In the order of `ids`, less those that do not exist. */
 export async function loadExecutionRows(source: Source, ids: number[]): Promise<ExecutionRow[]> {
   if (ids.length === 0) return [];
-  const t = (await narrowedTo(source, ids, { steps: false })).tables;
-  const rows = await source.read<ExecutionRow>`
+  const narrowed = await narrowedTo(source, ids, { steps: false });
+  const t = narrowed.tables;
+  const rows = await source.read<Omit<ExecutionRow, "mask">>`
     select e.job_execution_id as id, e.job_instance_id as instance_id, i.job_name as job, i.job_key,
       coalesce(e.status, 'UNKNOWN') as status, e.exit_code, nullif(e.exit_message, '') as exit_message,
       e.create_time as created_at, e.start_time as started_at, e.end_time as ended_at, a.attempt, a.attempts, a.latest_id,
@@ -75,12 +76,13 @@ export async function loadExecutionRows(source: Source, ids: number[]): Promise<
         from ${t.executions} o where o.job_instance_id = e.job_instance_id) a
     where e.job_execution_id = any(${ids}::bigint[])
     order by array_position(${ids}::bigint[], e.job_execution_id)`;
-  if (!source.attached) return rows;
-  return rows.map((row) => ({
-    ...row,
-    exitMessage: maskPasswords(row.exitMessage),
-    params: maskPasswords(row.params),
-  }));
+  const withSecrets = rows.flatMap((row) => (source.attached || row.policy?.secret?.length ? row.instanceId : []));
+  const maskFor = await loadMasks(narrowed, withSecrets);
+  return rows.map((row) => {
+    const mask = maskFor(row.instanceId);
+    const params = source.attached ? maskJavaParams(row.params, mask) : row.params;
+    return { ...row, params, exitMessage: mask(row.exitMessage), mask };
+  });
 }
 
 /** A job's steps are whatever its code calls, so their number is known only from a run that finished. */
@@ -101,9 +103,14 @@ async function loadUsualSteps(source: Source, jobs: string[]): Promise<Map<strin
   return new Map(rows.map(({ job, steps }) => [job, steps]));
 }
 
-/** The parts of a context that summaries show. */
-export function maskContext(context: StepRow["context"], mask: Mask): StepRow["context"] {
-  return { writer: context.writer, position: mask(context.position), value: mask(context.value) };
+/** Of its context, only the parts that summaries show are kept. */
+export function maskStep(row: StepRow, mask: Mask): StepRow {
+  const { writer, position, value } = row.context;
+  return {
+    ...row,
+    exitMessage: mask(row.exitMessage),
+    context: { writer, position: mask(position), value: mask(value) },
+  };
 }
 
 /** A fixed number of queries, however many `ids` there are. */
@@ -119,7 +126,7 @@ export async function loadExecutions(
   if (now === undefined) return [];
   const owners = rows.filter(isRunning).map((row) => row.nodeId);
   const unfinishedJobs = rows.flatMap((row) => (row.status === "COMPLETED" ? [] : row.job));
-  const [steps, usualSteps, nodes, masks] = await Promise.all([
+  const [steps, usualSteps, nodes] = await Promise.all([
     loadSteps(source, [...new Set(rows.map((row) => row.instanceId))], {
       samples,
       // Other attempts that failed without a commit add nothing, and a trigger can make thousands of them.
@@ -128,19 +135,14 @@ export async function loadExecutions(
     }),
     loadUsualSteps(source, unfinishedJobs),
     owners.length > 0 ? loadNodes(source, sql`n.id = any(${owners}::text[])`) : [],
-    loadMasks(
-      source,
-      rows.flatMap((row) => (row.policy?.secret?.length ? row.instanceId : [])),
-    ),
   ]);
   const stalled = steps.filter((step) => isRunning(step) && isStalled(step, now, config.monitoring.stallAfterMs));
   const blockers = await loadBlockers(source, stalled);
   const byInstance = groupBy(steps, (step) => step.instanceId);
   return rows.map((row) => {
-    const mask = masks.get(row.instanceId) ?? (source.attached ? maskPasswords : noMask);
     const soFar = (byInstance.get(row.instanceId) ?? [])
       .filter((step) => step.executionId <= row.id)
-      .map((step) => ({ ...step, context: maskContext(step.context, mask) }));
+      .map((step) => maskStep(step, row.mask));
     return {
       ...row,
       steps: historiesOf(
@@ -150,7 +152,6 @@ export async function loadExecutions(
       usualSteps: usualSteps.get(row.job) ?? null,
       nodes,
       blockers,
-      mask,
     };
   });
 }

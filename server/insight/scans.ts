@@ -4,6 +4,7 @@
 import type { Fragment } from "postgres";
 import type { Selection } from "./execution-walk.ts";
 import { allOf, among } from "./paging.ts";
+import { hasSecretName } from "./secrets.ts";
 import { type Source, wallTime } from "./source.ts";
 
 /** How many of the newest ids count as recent. */
@@ -17,26 +18,20 @@ export async function narrowedTo(source: Source, ids: number[], { steps = true }
   if (source.indexed || ids.length === 0) return source;
   const { sql, tables: t } = source;
   const idsOf = (rows: { id: number }[]): number[] => rows.map(({ id }) => id);
-  async function attemptsAndSteps(): Promise<[number[], number[]]> {
-    const instances = await source.read<{ id: number }>`
-      select job_instance_id as id from ${t.executions} e where job_execution_id = any(${ids}::bigint[])`;
-    const attempts = idsOf(
-      await source.read`select job_execution_id as id from ${t.executions} e where ${among(source, sql`job_instance_id`, idsOf(instances))}`,
-    );
-    if (!steps) return [attempts, []];
-    const found = source.read<{ id: number }>`
-      select step_execution_id as id from ${t.steps} s where ${among(source, sql`job_execution_id`, attempts)}`;
-    return [attempts, idsOf(await found)];
-  }
-  const [[attempts, stepIds], [params]] = await Promise.all([
-    attemptsAndSteps(),
-    source.read<{ rows: string | null }>`
-      select json_agg(p)::text as rows from ${t.params} p where ${among(source, sql`job_execution_id`, ids)}`,
+  const instances = await source.read<{ id: number }>`
+    select job_instance_id as id from ${t.executions} e where job_execution_id = any(${ids}::bigint[])`;
+  const attempts = idsOf(
+    await source.read`select job_execution_id as id from ${t.executions} e where ${among(source, sql`job_instance_id`, idsOf(instances))}`,
+  );
+  const ofAttempts = (): Fragment => among(source, sql`job_execution_id`, attempts);
+  const [stepRows, [params]] = await Promise.all([
+    steps ? source.read<{ id: number }>`select step_execution_id as id from ${t.steps} s where ${ofAttempts()}` : [],
+    source.read<{ rows: string | null }>`select json_agg(p)::text as rows from ${t.params} p where ${ofAttempts()}`,
   ]);
   const tables = {
     ...t,
     executions: sql`(select * from ${t.executions} e where job_execution_id = any(${attempts}::bigint[]))`,
-    steps: sql`(select * from ${t.steps} s where step_execution_id = any(${stepIds}::bigint[]))`,
+    steps: sql`(select * from ${t.steps} s where step_execution_id = any(${idsOf(stepRows)}::bigint[]))`,
     params: sql`(select * from json_to_recordset(${params?.rows ?? "[]"}::text::json)
       p (job_execution_id bigint, parameter_name text, parameter_type text, parameter_value text, identifying text))`,
   };
@@ -49,6 +44,8 @@ export function matches(source: Source, selection: Selection): Fragment {
   const { statuses, jobs, params, id, instanceId, nodeId, startedBy, from, to, afterId, beforeId } = selection;
   return allOf(source, [
     (nodeId ?? startedBy) !== undefined && sql`false`,
+    // A search for a masked value would confirm a guess at it.
+    params.some(([name]) => hasSecretName(name)) && sql`false`,
     statuses.length > 0 && sql`status = any(${statuses}::text[])`,
     id !== undefined && sql`job_execution_id = ${id}`,
     instanceId !== undefined && sql`job_instance_id = ${instanceId}`,

@@ -37,7 +37,7 @@ test("a secret that a job puts in its results, checkpoints, partitions or skippe
         skip: { when: [RangeError], limit: 5 },
       });
       if (failing) throw new Error("Not yet");
-      return { login, token, kept: "visible" };
+      return { login, token, basic: ["ab:", "abc:", "abcd:"].map((user) => btoa(user + token)), kept: "visible" };
     },
   });
   const api = await startApi({ jobs: [job] });
@@ -49,6 +49,7 @@ test("a secret that a job puts in its results, checkpoints, partitions or skippe
   expect((await api.get(`/instances/${instanceId}`)).result).toEqual({
     login: { url: "https://x.example/?t=***", "***": "***" },
     token: "***",
+    basic: ["YWI6***", "YWJjOm***A==", "YWJjZDp***Q="],
     kept: "visible",
   });
   for (const path of ["/checkpoints", "/skips", "/skips.csv", "/partitions?step=part"]) {

@@ -4,14 +4,30 @@ import { MASK, maskSecrets } from "../../lib/stored-error.ts";
 import { storableText } from "../../lib/text.ts";
 import { groupBy } from "./lists.ts";
 import type { Source } from "./source.ts";
+import type { Parameter } from "./views/batch.ts";
 
 /** Gives back a JSON value without its instance's secrets. */
 export type Mask = <Value>(value: Value) => Value;
 
-export const noMask: Mask = (value) => value;
+const noMask: Mask = (value) => value;
 
 /** A text that was cut short may end inside a secret. Fewer characters than this would match by chance. */
 const MIN_CUT_SECRET = 4;
+/** So would the Base64 of fewer bytes than this. */
+const MIN_ENCODED_SECRET = 6;
+
+/** Java marks nothing as secret, so a name that ends in one of these decides. PostgreSQL reads the pattern too. */
+const SECRET_WORDS =
+  "(?:pass(?:word|wd|phrase)|pwd|secret|token|credentials?|authorization|(?:api|access|private|secret)[-_. ]?key)";
+const SECRET_NAME = new RegExp(`${SECRET_WORDS}$`, "i");
+/** As a query string, a `toString` or JSON text holds one. */
+const SECRET_IN_TEXT = new RegExp(String.raw`(${SECRET_WORDS}=)[^\s&]+|(${SECRET_WORDS}" ?: ?")(?:[^"\\]|\\.)+`, "gi");
+/** A shorter value under such a name is more likely a switch, as in `useToken=true`, and would match by chance. */
+const MIN_GUESSED_SECRET = 6;
+
+export function hasSecretName(name: string): boolean {
+  return SECRET_NAME.test(name);
+}
 
 function leavesOf(value: unknown): string[] {
   if (typeof value === "object" && value !== null) return Object.values(value).flatMap(leavesOf);
@@ -28,36 +44,65 @@ function withoutCutSecret(text: string, secret: string): string {
   return text;
 }
 
-function maskOf(values: unknown[]): Mask {
+/** Inside a longer text, as in a Basic login, it may start at any byte of a group. Its edges depend on its neighbours. */
+function base64Forms(secret: string): string[] {
+  const bytes = Buffer.from(secret);
+  if (bytes.length < MIN_ENCODED_SECRET) return [];
+  return [0, 1, 2].map((lead) =>
+    Buffer.concat([Buffer.alloc(lead), bytes])
+      .toString("base64")
+      .slice(Math.ceil((lead * 4) / 3), Math.floor(((lead + bytes.length) * 4) / 3)),
+  );
+}
+
+function maskOf(values: unknown[], { byName }: { byName: boolean }): Mask {
   const plain = leavesOf(values).filter((secret) => secret !== "");
-  // Also as JSON text and URLs hold them, and the longest first, since one may contain another.
+  // Also as JSON text, URLs and Base64 hold them, and the longest first, since one may contain another.
   const forms = plain.flatMap((secret) => [
     secret,
     JSON.stringify(secret).slice(1, -1),
     encodeURIComponent(storableText(secret, Infinity)),
+    ...base64Forms(secret),
   ]);
   const secrets = [...new Set(forms)].sort((a, b) => b.length - a.length);
-  const maskText = (text: string): string => secrets.reduce(withoutCutSecret, maskSecrets(text, secrets));
+  function maskText(text: string): string {
+    const masked = secrets.reduce(withoutCutSecret, maskSecrets(text, secrets));
+    return byName ? masked.replace(SECRET_IN_TEXT, `$1$2${MASK}`) : masked;
+  }
   function mask(value: unknown): unknown {
     if (typeof value === "string") return maskText(value);
     if (typeof value === "number") return plain.includes(String(value)) ? MASK : value;
     if (typeof value !== "object" || value === null) return value;
     if (Array.isArray(value)) return value.map(mask);
-    return Object.fromEntries(Object.entries(value).map(([key, inner]) => [maskText(key), mask(inner)]));
+    return Object.fromEntries(
+      Object.entries(value).map(([key, inner]) => [maskText(key), byName && hasSecretName(key) ? MASK : mask(inner)]),
+    );
   }
   return mask as Mask;
 }
 
-/** For what Java stored, where nothing is marked secret: it finds only passwords in URLs and connection strings. */
-export const maskPasswords: Mask = maskOf([]);
+/** For what Java stored outside any instance. */
+export const maskByName: Mask = maskOf([], { byName: true });
+
+export function maskJavaParams(params: Parameter[], mask: Mask): Parameter[] {
+  return params.map((param) => ({ ...param, value: hasSecretName(param.name) ? MASK : mask(param.value) }));
+}
 
 /** By instance, since a later attempt shows what an earlier one stored, and may have been given another secret. */
-export async function loadMasks(source: Source, instanceIds: number[]): Promise<Map<number, Mask>> {
-  if (instanceIds.length === 0) return new Map();
-  const t = source.tables;
+export async function loadMasks(source: Source, instanceIds: number[]): Promise<(instanceId: number) => Mask> {
+  if (instanceIds.length === 0) return () => noMask;
+  const { sql, tables: t, attached } = source;
+  const secrets = attached
+    ? sql`(select job_execution_id, to_json(parameter_value) as value from ${t.params} p
+        where parameter_name ~* ${SECRET_NAME.source} and length(parameter_value) >= ${MIN_GUESSED_SECRET})`
+    : t.secrets;
   const rows = await source.read<{ instanceId: number; value: string }>`
     select distinct job_instance_id as instance_id, value::text
-    from ${t.executions} e join ${t.secrets} x using (job_execution_id) where job_instance_id = any(${instanceIds}::bigint[])`;
+    from ${t.executions} e join ${secrets} x using (job_execution_id) where job_instance_id = any(${instanceIds}::bigint[])`;
   const byInstance = groupBy(rows, ({ instanceId }) => instanceId);
-  return new Map(Array.from(byInstance, ([id, own]) => [id, maskOf(own.map(({ value }) => JSON.parse(value)))]));
+  return (instanceId) => {
+    const values = byInstance.get(instanceId)?.map(({ value }) => JSON.parse(value));
+    if (values) return maskOf(values, { byName: attached });
+    return attached ? maskByName : noMask;
+  };
 }

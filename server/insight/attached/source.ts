@@ -1,10 +1,10 @@
 import type { Fragment, Sql, TransactionSql } from "postgres";
 import { READ_COMMITTED } from "../../../db/connection.ts";
+import type { Refusal } from "../../batch/rules.ts";
 import type { SourceSettings } from "../config.ts";
 import { decodeContext } from "../java/decode.ts";
-import { maskPasswords } from "../secrets.ts";
+import { maskByName } from "../secrets.ts";
 import type { Source } from "../source.ts";
-import type { Refusal } from "../views/common.ts";
 import type { SourceView } from "../views/system.ts";
 import { attachedPool, blameSource, connectReadOnly, sourceUnavailable } from "./connection.ts";
 import { type Layout, probe, tableIn } from "./probe.ts";
@@ -93,7 +93,7 @@ function javaSource(
       ...decodeContext(text, layout.batch?.version),
       format: text.startsWith("{") ? "JSON" : "Java serialization",
     }),
-    decodeJobData: (ofTrigger, ofTarget) => ({ data: maskPasswords(javaJobData(ofTarget, ofTrigger)) }),
+    decodeJobData: (ofTrigger, ofTarget) => ({ data: maskByName(javaJobData(ofTarget, ofTrigger)) }),
     decodeCalendar: (bytes) => javaCalendar(bytes, zone),
     describeSteps: describeJavaSteps,
     describeTrigger: (row) => describeJavaTrigger(row, zone),

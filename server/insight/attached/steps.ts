@@ -5,7 +5,7 @@ import type { JsonObject } from "../../../lib/json.ts";
 import { storableText } from "../../../lib/text.ts";
 import { groupBy, latest, sum } from "../lists.ts";
 import { committedBy } from "../progress.ts";
-import { maskPasswords } from "../secrets.ts";
+import { maskByName } from "../secrets.ts";
 import { isRunning, type PartitionTotals, type StepRow } from "../step-facts.ts";
 import { figure } from "../words.ts";
 
@@ -23,7 +23,7 @@ function positionOf({ status }: StepRow, context: JsonObject): string | undefine
   const ending = (suffix: string): unknown[] =>
     Object.entries(context).flatMap(([key, value]) => (key.endsWith(suffix) ? [value] : []));
   const [after] = ending(".start.after");
-  if (after) return storableText(JSON.stringify(after), 200);
+  if (after) return storableText(JSON.stringify(maskByName(after)), 200);
   const [count, ...others] = ending(".read.count");
   return typeof count === "number" && count > 0 && others.length === 0 ? `item ${figure(count)}` : undefined;
 }
@@ -70,7 +70,6 @@ export function describeJavaSteps(stored: StepRow[]): StepRow[] {
     const value = own.length > 0 ? Object.fromEntries(own) : row.name;
     return {
       ...row,
-      exitMessage: maskPasswords(row.exitMessage),
       kind: kindOf(row, context),
       context: { position: positionOf(row, context), value },
     };

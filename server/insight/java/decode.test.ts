@@ -95,7 +95,7 @@ describe("contexts written by Spring Batch", () => {
     const [{ lists, maps, others }] = samples("6.0.6");
     expect(lists).toEqual(Array(13).fill([1, 2]));
     expect(maps).toEqual(Array(6).fill({ a: 1 }));
-    expect(JSON.stringify(others)).toBe('[[],{},[1],["MAY"],{"MAY":5},[[[1,2],"key"]],{"__proto__":1},"AQID"]');
+    expect(JSON.stringify(others)).toBe('[[],{},[1],["MAY"],{"MAY":5},[[[1,2],"key"]],{"__proto__":1},{"@bytes":3}]');
   });
 
   test("an unknown class shows its name and fields, and a cycle ends", () => {

@@ -1,6 +1,7 @@
 // What Spring Batch and Quartz store in their blobs, as plain values. Decoding loads no class and runs no code.
 //
-// - Maps are objects, collections and arrays are lists, and a byte[] is Base64.
+// - Maps are objects, collections and arrays are lists, and a char[] is text.
+// - Raw bytes are `{ "@bytes": count }`. They may hold anything, and no mask could find a secret in their encoding.
 // - Dates and times are ISO 8601 text. Decimals, and longs that a double would round, are strings of digits.
 // - Any other object is `{ "@class": name, ...fields }`, with what its class wrote by itself under "@written".
 // - A value that contains itself ends in `{ "@cycle": class }`.

@@ -49,6 +49,7 @@ function untag(value: Json, depth: number): Json {
   const [tag, payload] = value;
   if (value.length !== 2) return value.map(inner);
   if (isObject(payload) && matches(CLASS, tag)) return inner({ "@class": tag, ...payload });
+  if (tag === "[B" && typeof payload === "string") return { "@bytes": Buffer.byteLength(payload, "base64") };
   // A pair that ends in a scalar or a list may well be data, so only the JDK's classes count as its tag.
   if (!matches(JDK_CLASS, tag)) return value.map(inner);
   // A collection's items may be tagged, but the list that holds them is not.

@@ -3,7 +3,7 @@ import type { Json } from "../../../lib/json.ts";
 import { epochMsText, instantText, readJavaTime } from "./java-time.ts";
 import type { Presenter, SerialForm } from "./serial-form.ts";
 
-/** Printing a number takes more than linear time, so a longer one is shown as its bytes. */
+/** Printing a number takes more than linear time, so a longer one is shown field by field. */
 const MAX_NUMBER_BYTES = 1024;
 /** A decimal with more places than this is shown with an exponent. */
 const MAX_PLAIN_SCALE = 100;

@@ -22,7 +22,7 @@ export interface JavaObject {
   readonly written: { readonly by: string; readonly objects: JavaValue[]; readonly data: Buffer }[];
 }
 
-/** A `byte[]` is a Buffer, a `long` a bigint, and an enum constant its name. Values can form cycles. */
+/** A `byte[]` is a Buffer, a `char[]` a string, a `long` a bigint, and an enum constant its name. Values can form cycles. */
 export type JavaValue = null | boolean | number | bigint | string | Buffer | JavaValue[] | JavaObject | JavaClass;
 
 const HEADER = Buffer.from("aced0005", "hex");
@@ -176,6 +176,13 @@ class Parser {
     const itemType = this.#type(depth).name.charAt(1);
     const length = this.#input.int();
     if (itemType === "B") return this.#remember(this.#input.bytes(length));
+    // Copied first, since swapping works in place.
+    if (itemType === "C")
+      return this.#remember(
+        Buffer.from(this.#input.bytes(2 * length))
+          .swap16()
+          .toString("utf16le"),
+      );
     return this.#repeat(length, () => this.#typed(itemType, depth), this.#remember<JavaValue[]>([]));
   }
 

@@ -53,6 +53,6 @@ export function toPlainValue(root: JavaValue, blobBytes: number): Json {
 function plainScalar(value: Exclude<JavaValue, JavaValue[] | JavaObject>): Json {
   if (typeof value === "bigint") return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
   if (typeof value === "number") return Number.isFinite(value) ? value : String(value);
-  if (Buffer.isBuffer(value)) return value.toString("base64");
+  if (Buffer.isBuffer(value)) return { "@bytes": value.length };
   return isJava("class", value) ? value.name : value;
 }
