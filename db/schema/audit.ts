@@ -14,7 +14,8 @@ export const audit = own.table(
     action: text("action").notNull(),
     /** `<entity>:<id>`, such as `execution:88` or `trigger:DEFAULT/nightly`. */
     target: text("target").notNull(),
-    outcome: text("outcome").$type<"done" | "refused">().notNull(),
+    /** `unconfirmed` while a change that ends outside the entry's transaction is not known to have been made. */
+    outcome: text("outcome").$type<"done" | "refused" | "unconfirmed">().notNull(),
     /** The operator's reason, or the engine's. */
     reason: text("reason"),
     stateBefore: text("state_before"),

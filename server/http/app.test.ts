@@ -160,6 +160,26 @@ test("a bulk action gives a result for each item, and a repeat of it changes not
   expect((await api.get("/audit?action=execution.stop")).items).toHaveLength(1);
 });
 
+test("a purge is previewed, deletes only when posted, and deletes nothing more when repeated", async () => {
+  const api = await startApi({ retention: { auditMs: 86_400_000 } }, idle);
+  const { sql, s } = api.database;
+  const age = () => sql`update ${s}.tidemark_audit set at = at - interval '2 days'`;
+  const entries = async () => (await api.get("/audit")).items;
+  const three = expect.arrayContaining([{ kind: "audit", before: expect.any(String), rows: 3 }]);
+  // The entries for the three tokens.
+  await age();
+  expect((await api.get("/purge")).items).toEqual(three);
+  expect(await entries()).toHaveLength(3);
+
+  const request = { reason: "Spring cleaning", idempotencyKey: "once" };
+  const entry = { action: "history.purge", outcome: "done", reason: "Spring cleaning", result: three };
+  expect((await api.post("/purge", request)).items).toEqual(three);
+  expect(await entries()).toMatchObject([entry]);
+  await age();
+  expect((await api.post("/purge", request)).items).toEqual(three);
+  expect(await entries()).toMatchObject([entry]);
+});
+
 test("the audit log exports every page, and keeps formulas as text", async () => {
   const api = await startApi({}, idle);
   await api.database.sql`

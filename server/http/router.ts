@@ -5,12 +5,12 @@ import type { Store } from "../../db/store.ts";
 import { TidemarkError } from "../../lib/errors.ts";
 import type { Logger } from "../../lib/logger.ts";
 import { toStoredError } from "../../lib/stored-error.ts";
+import type { Refusal } from "../batch/rules.ts";
 import type { Config } from "../config.ts";
 import { ownSource } from "../insight/own-source.ts";
 import { prefixOf } from "../insight/refs.ts";
 import { databaseTime, type Source } from "../insight/source.ts";
 import type { Sources } from "../insight/sources.ts";
-import type { Refusal } from "../insight/views/common.ts";
 import { type Actor, hasRole } from "../operations/perform.ts";
 import type { Authenticate, Caller } from "./auth.ts";
 import { accessEndpoints } from "./endpoints/access.ts";
@@ -140,13 +140,7 @@ export function createRouter({ database, reads, sources, config, logger, authent
     const handler = handlerOn(source, route, endpoint);
     if (!handler) {
       const { code, message } = source.refuses(route) as Refusal;
-      return refuse(
-        http,
-        route,
-        (caller as Caller).actor,
-        source.name,
-        new TidemarkError("refused", code as Uppercase<string>, message),
-      );
+      return refuse(http, route, (caller as Caller).actor, source.name, new TidemarkError("refused", code, message));
     }
     if (endpoint.response === "csv") return csvResponse(http, handler(call, request) as AsyncGenerator<string>, logger);
     // The time is read last, so that nothing in the answer is in its future.

@@ -26,7 +26,7 @@ export async function listAudit(reader: AuditReader, asked: AuditFilter & PageRe
       where,
       ...others.map((column) => sql`${sql(column)} = ${request[column] ?? ""}`),
       // Spelt out, so that a prepared plan can use the partial index.
-      outcome && (outcome === "refused" ? sql`outcome = 'refused'` : sql`outcome = 'done'`),
+      outcome && (outcome === "refused" ? sql`outcome = 'refused'` : sql`outcome = ${outcome}`),
     ])}
     order by ${order} limit ${request.limit + 1}`;
   return toPage(

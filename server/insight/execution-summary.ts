@@ -1,5 +1,5 @@
 import type { AnyJob } from "../batch/job.ts";
-import { actionRefusal, type ExecutionAction } from "../batch/rules.ts";
+import { actionRefusal, type ExecutionAction, type Refusal } from "../batch/rules.ts";
 import { hasRole } from "../operations/perform.ts";
 import { seemsAlive } from "./diagnose-attached.ts";
 import { diagnoseExecution } from "./diagnose-execution.ts";
@@ -10,7 +10,7 @@ import { parseTriggerKey } from "./refs.ts";
 import { availability, type Reader } from "./source.ts";
 import { isRunning } from "./step-facts.ts";
 import type { ExecutionActions, ExecutionSummary } from "./views/batch.ts";
-import type { Diagnosis, Refusal } from "./views/common.ts";
+import type { Diagnosis } from "./views/common.ts";
 import { elapsedMs } from "./words.ts";
 
 export function definedJob({ config }: Pick<Reader, "config">, name: string): AnyJob | undefined {

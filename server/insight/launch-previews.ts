@@ -1,9 +1,10 @@
 // What a launch would do, in words. These read through the engine's own rules and change nothing.
 import { isTidemarkError } from "../../lib/errors.ts";
 import type { JsonObject } from "../../lib/json.ts";
-import { type LaunchPlan, latestExecutionFor, nextParams, planLaunch } from "../batch/launch.ts";
+import { type LaunchPlan, latestExecutionFor, planLaunch } from "../batch/launch.ts";
 import { launchRefusal, redoRefusal } from "../batch/rules.ts";
 import { findJob } from "../config.ts";
+import { type LaunchRequest, planFor } from "../operations/executions.ts";
 import { previewBackfill } from "../operations/fires.ts";
 import type { OperationContext } from "../operations/perform.ts";
 import { paramsFor, slotAt } from "../scheduler/trigger-options.ts";
@@ -64,14 +65,10 @@ async function describePlan(
       };
 }
 
-export function describeLaunch(
-  context: Context,
-  request: { job: string; params?: unknown; next?: boolean | undefined; redo?: string | undefined },
-): Promise<LaunchPreview> {
-  const job = findJob(context.config, request.job);
-  const makePlan = async (): Promise<LaunchPlan> =>
-    planLaunch(job, request.next ? await nextParams(context.database, job) : request.params);
-  return describePlan(context, makePlan, request.redo !== undefined);
+export function describeLaunch(context: Context, request: LaunchRequest): Promise<LaunchPreview> {
+  // An unknown job is an error, and not an outcome.
+  findJob(context.config, request.job);
+  return describePlan(context, () => planFor(context, request), request.redo !== undefined);
 }
 
 async function slotDescriber(

@@ -2,13 +2,14 @@ import type { Fragment } from "postgres";
 import type { Queryable } from "../../db/connection.ts";
 import { TidemarkError } from "../../lib/errors.ts";
 import type { Json, JsonObject } from "../../lib/json.ts";
+import type { Refusal } from "../batch/rules.ts";
 import type { Config } from "../config.ts";
 import { type Actor, hasRole, type Role } from "../operations/perform.ts";
 import type { Calendar } from "../scheduler/time/calendar.ts";
 import type { Decoded } from "./java/decode.ts";
 import type { StepRow } from "./step-facts.ts";
 import type { TriggerRow } from "./trigger-facts.ts";
-import type { Availability, Refusal } from "./views/common.ts";
+import type { Availability } from "./views/common.ts";
 
 export type TableName =
   | "instances"
@@ -100,7 +101,7 @@ export function isoText({ sql }: Source, instant: Fragment): Fragment {
 export function availability(
   { source, actor }: Reader,
   action: string,
-  byState: Refusal | undefined,
+  byState: { code: string; message: string } | undefined,
   role: Role = "operator",
 ): Availability {
   const byRole = hasRole(actor, role) ? undefined : { code: "FORBIDDEN", message: `This needs the ${role} role.` };

@@ -121,6 +121,30 @@ test("scheduler-diagnosis: a long BLOCKED points to the run behind it", async ()
   expect(diagnosis.evidence).toContainEqual({ label: "State", value: "EXECUTING" });
 });
 
+test("a backfill that waits for its running fire is blocked by that run, and its trigger is not", async () => {
+  const body = gate();
+  const slow = defineTask({ name: "slow", run: body.pass });
+  const api = await startApi({ tasks: [slow], triggers: [{ name: "yearly", task: slow, cron: "0 0 1 1 *" }] });
+  await api.post("/triggers/DEFAULT/yearly/backfill", { from: "2023-01-01", to: "2025-01-01" });
+  await body.reached;
+  const link = { kind: "node", id: api.nodes[0].id };
+  expect((await api.get("/triggers")).items).toMatchObject([
+    { origin: "backfill", state: "BLOCKED", diagnosis: { code: "trigger-blocked", next: { link } } },
+    { name: "yearly", state: "WAITING", diagnosis: null },
+  ]);
+  expect((await api.get("/problems")).items).toEqual([]);
+});
+
+test("a launch's preview takes given parameters over those of `next`, as the launch does", async () => {
+  const params = z.object({ day: z.string() });
+  const job = defineJob({ name: "daily", params, identity: ["day"], next: () => ({ day: "tuesday" }), run() {} });
+  const api = await startApi({ jobs: [job] });
+  await api.run("daily", { day: "monday" });
+  const request = { next: true, params: { day: "monday" } };
+  expect(await api.post("/jobs/daily/launch-preview", request)).toMatchObject({ code: "INSTANCE_COMPLETE" });
+  expect((await api.send("POST", "/jobs/daily/launch", { body: request })).code).toBe("INSTANCE_COMPLETE");
+});
+
 test("misfire-log: a misfire is logged, and is a row with the count missed and the policy", async () => {
   const lines = [];
   const write = (fields, message) => lines.push(JSON.stringify({ ...fields, message }));

@@ -3,15 +3,16 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Fragment } from "postgres";
 import type { BatchStatus } from "../../db/schema/spring-batch.ts";
+import { throwIfRefused } from "../batch/execution-facts.ts";
 import type { ExecutionAction } from "../batch/rules.ts";
 import type { JavaSession } from "../insight/attached/source.ts";
 import { SIGN_OF_LIFE_MS, seemsAlive } from "../insight/diagnose-attached.ts";
 import { type ExecutionFacts, loadExecution } from "../insight/execution-facts.ts";
 import { stateRefusal } from "../insight/execution-summary.ts";
 import { wallTime } from "../insight/source.ts";
-import { type AttachedContext, performOnJava, refuseOn } from "./attached.ts";
-import type { ExecutionRef, ExecutionRequest } from "./executions.ts";
-import { type Action, refuseIfChanged } from "./perform.ts";
+import { type AttachedContext, performOnJava } from "./attached.ts";
+import { type ExecutionRef, type ExecutionRequest, executionAction } from "./executions.ts";
+import { refuseIfChanged } from "./perform.ts";
 
 type Request = ExecutionRequest & { force?: boolean | undefined };
 
@@ -24,20 +25,14 @@ function act(
   change: (session: JavaSession, now: Fragment) => Promise<BatchStatus>,
 ): Promise<ExecutionRef> {
   const { id, force } = request;
-  const action: Action = {
-    action: `execution.${verb}`,
-    target: `execution:${id}`,
-    role: force ? "admin" : "operator",
-    reasonRequired: verb === "recover" || verb === "abandon",
-  };
-  return performOnJava(context, "batch", action, request, async (session) => {
+  return performOnJava(context, "batch", executionAction(verb, request), request, async (session) => {
     const { sql, table } = session;
     const [row] = await sql<{ status: BatchStatus | null }[]>`
       select status from ${table("job_execution")} where job_execution_id = ${id} for no key update`;
     const before = row?.status ?? "UNKNOWN";
     refuseIfChanged(request, `Execution ${id}`, before);
     const refusal = stateRefusal(context, { ...facts, status: before }, verb);
-    refuseOn(force && refusal?.code === "OWNER_ALIVE" ? undefined : refusal);
+    throwIfRefused(force && refusal?.code === "OWNER_ALIVE" ? undefined : refusal);
     const status = await change(session, wallTime(context.source, sql`clock_timestamp()`));
     return {
       result: { executionId: id, instanceId: facts.instanceId, status },

@@ -5,32 +5,18 @@ import type { Fragment } from "postgres";
 import type { TriggerState } from "../../db/schema/quartz.ts";
 import { ALL_GROUPS, DEFAULT_GROUP, keyText, type TriggerKey } from "../../db/schema/scheduler-names.ts";
 import { TidemarkError } from "../../lib/errors.ts";
+import { throwIfRefused } from "../batch/execution-facts.ts";
+import { type JavaTriggerFacts, javaTriggerRefusal } from "../insight/attached/rules.ts";
 import type { JavaSession } from "../insight/attached/source.ts";
 import { notFound } from "../insight/source.ts";
-import { type Refusal, type TriggerAction, type TriggerFacts, triggerRefusal } from "../scheduler/rules.ts";
-import { type AttachedContext, performOnJava, refuseOn } from "./attached.ts";
+import { type AttachedContext, performOnJava } from "./attached.ts";
 import { type ActionRequest, refuseIfChanged } from "./perform.ts";
 
 type Request = TriggerKey & ActionRequest;
-type Facts = Pick<TriggerFacts, "state" | "groupPaused" | "allPaused">;
 
 interface Changed extends TriggerKey {
   state: TriggerState;
   nextFireAt: string | null;
-}
-
-/** Quartz does not record whether a trigger was paused by itself or with its group, and a misfire pauses it again. */
-export function javaTriggerRefusal(
-  action: TriggerAction,
-  { state, groupPaused, allPaused }: Facts,
-): Refusal | undefined {
-  if (action === "pause" && state === "ERROR") {
-    return { code: "TRIGGER_IN_ERROR", message: "This trigger is in ERROR, and does not fire." };
-  }
-  const isPaused = state.startsWith("PAUSED");
-  if (action === "resume" && !isPaused) return { code: "NOT_PAUSED", message: "This trigger is not paused." };
-  const paused = isPaused && (action === "pause" || !(groupPaused || allPaused));
-  return triggerRefusal(action, { state, groupPaused, allPaused, paused, origin: "runtime", retired: false });
 }
 
 /** The condition on a trigger `t`. */
@@ -46,7 +32,7 @@ function activeState({ sql, table }: JavaSession): Fragment {
     then 'BLOCKED' else 'WAITING' end`;
 }
 
-async function lockTrigger(session: JavaSession, key: TriggerKey): Promise<Facts> {
+async function lockTrigger(session: JavaSession, key: TriggerKey): Promise<JavaTriggerFacts> {
   const { sql, table, scheduler } = session;
   const lock =
     await sql`select from ${table("locks")} where sched_name = ${scheduler} and lock_name = 'TRIGGER_ACCESS' for update`;
@@ -56,7 +42,7 @@ async function lockTrigger(session: JavaSession, key: TriggerKey): Promise<Facts
   }
   const isPaused = (group: string): Fragment =>
     sql`exists (select from ${table("paused_trigger_grps")} where sched_name = ${scheduler} and trigger_group = ${group})`;
-  const [facts] = await sql<Facts[]>`
+  const [facts] = await sql<JavaTriggerFacts[]>`
     select trigger_state as state, ${isPaused(key.group)} as "groupPaused", ${isPaused(ALL_GROUPS)} as "allPaused"
     from ${table("triggers")} t where ${isTrigger(session, key)}`;
   if (!facts) throw notFound("trigger", keyText(key));
@@ -73,7 +59,7 @@ function act<Result extends { state?: TriggerState } & TriggerKey>(
   return performOnJava(context, "quartz", action, request, async (session) => {
     const facts = await lockTrigger(session, request);
     refuseIfChanged(request, `Trigger ${keyText(request)}`, facts.state);
-    refuseOn(javaTriggerRefusal(verb, facts));
+    throwIfRefused(javaTriggerRefusal(verb, facts));
     const result = await change(session);
     return { result, stateBefore: facts.state, stateAfter: result.state };
   });

@@ -64,6 +64,18 @@ export async function launchJob(context: OperationContext, request: LaunchReques
   return launchPlanned(context, await planFor(context, request), request);
 }
 
+export function executionAction(
+  verb: ExecutionAction,
+  { id, force }: { id: number; force?: boolean | undefined },
+): Action {
+  return {
+    action: `execution.${verb}`,
+    target: `execution:${id}`,
+    role: force ? "admin" : "operator",
+    reasonRequired: verb === "recover" || verb === "abandon",
+  };
+}
+
 function actOnExecution(
   context: OperationContext,
   verb: ExecutionAction,
@@ -74,13 +86,7 @@ function actOnExecution(
   if (!Number.isSafeInteger(id)) {
     throw new TidemarkError("invalid", "INVALID_ID", `An execution's id is a whole number, and "${id}" is not.`);
   }
-  const action: Action = {
-    action: `execution.${verb}`,
-    target: `execution:${id}`,
-    role: force ? "admin" : "operator",
-    reasonRequired: verb === "recover" || verb === "abandon",
-  };
-  return perform(context, action, request, async (session) => {
+  return perform(context, executionAction(verb, request), request, async (session) => {
     const execution = await lockExecution(session, id);
     const job = context.config.jobs.find(({ name }) => name === execution.jobName);
     refuseIfChanged(request, `Execution ${id}`, execution.status);

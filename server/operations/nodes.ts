@@ -1,6 +1,8 @@
 import { eq } from "drizzle-orm";
 import { node } from "../../db/schema/cluster.ts";
 import { TidemarkError } from "../../lib/errors.ts";
+import { throwIfRefused } from "../batch/execution-facts.ts";
+import type { Refusal } from "../batch/rules.ts";
 import { type ActionRequest, type OperationContext, perform } from "./perform.ts";
 
 /** Why a node cannot be drained, or undefined if it can. */
@@ -12,7 +14,7 @@ export function drainRefusal({
   id: string;
   ended: boolean;
   draining: boolean;
-}): { code: Uppercase<string>; message: string } | undefined {
+}): Refusal | undefined {
   if (ended) return { code: "NODE_ENDED", message: `Node ${id} has already ended.` };
   return draining ? { code: "ALREADY_DRAINING", message: `Node ${id} is already draining.` } : undefined;
 }
@@ -27,8 +29,7 @@ export function drainNode(context: OperationContext, request: ActionRequest & { 
       .where(eq(node.id, id));
     if (!found)
       throw new TidemarkError("not-found", "UNKNOWN_NODE", `There is no node "${id}". List them to find its id.`);
-    const refusal = drainRefusal({ id, ended: found.endedAt !== null, draining: found.draining });
-    if (refusal) throw new TidemarkError("refused", refusal.code, refusal.message);
+    throwIfRefused(drainRefusal({ id, ended: found.endedAt !== null, draining: found.draining }));
     await db.update(node).set({ draining: true }).where(eq(node.id, id));
     return { result: { id }, stateBefore: "live", stateAfter: "draining" };
   });

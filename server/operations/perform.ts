@@ -5,6 +5,7 @@ import type { Database, Session } from "../../db/database.ts";
 import { audit } from "../../db/schema/audit.ts";
 import { isTidemarkError, TidemarkError } from "../../lib/errors.ts";
 import type { Json } from "../../lib/json.ts";
+import { storableText } from "../../lib/text.ts";
 import type { Config } from "../config.ts";
 
 export const ROLES = ["viewer", "operator", "admin"] as const;
@@ -21,6 +22,8 @@ export interface OperationContext {
   config: Config;
   actor: Actor;
 }
+
+export type Acting = Pick<OperationContext, "database" | "actor">;
 
 /** What any action's request may carry. */
 export interface ActionRequest {
@@ -69,26 +72,36 @@ function admit(actor: Actor, { action, role, reasonRequired }: Action, { reason 
   }
 }
 
+interface EarlierEntry {
+  request: string | null;
+  outcome: string;
+  result: Json;
+}
+
 /** The lock makes a repeat that arrives early wait for the first request's commit. */
-async function earlierEntry(
-  { sql, db }: Session,
-  actor: string,
-  key: string,
-): Promise<{ request: string | null; result: Json } | undefined> {
+async function earlierEntry({ sql, db }: Session, actor: string, key: string): Promise<EarlierEntry | undefined> {
   await sql`select pg_advisory_xact_lock(hashtextextended(${`tidemark request ${actor} ${key}`}, 0))`;
   const [entry] = await db
-    .select({ request: audit.requestDigest, result: audit.result })
+    .select({ request: audit.requestDigest, outcome: audit.outcome, result: audit.result })
     .from(audit)
     .where(and(eq(audit.actor, actor), eq(audit.idempotencyKey, key)));
   return entry;
 }
 
-/**
- * The one way that an operator's action runs: permission, then the change and its audit entry in one transaction.
- * A refusal rolls the change back and is audited too. A malformed request is not a refusal, and leaves no row.
- */
-export async function perform<Result>(
-  { database, actor }: Pick<OperationContext, "database" | "actor">,
+function repeatOf(earlier: EarlierEntry, requestDigest: string | undefined): Json {
+  if (earlier.request !== requestDigest) {
+    const message = "This idempotency key was already used for another request. Use a new key for each.";
+    throw new TidemarkError("invalid", "IDEMPOTENCY_KEY_REUSED", message);
+  }
+  if (earlier.outcome === "done") return earlier.result;
+  const message =
+    "The first request with this key is under way, or was cut off. Look at its target, then use a new key.";
+  throw new TidemarkError("refused", "UNCONFIRMED", message);
+}
+
+async function performWith<Result>(
+  record: (session: Session, entry: AuditEntry) => Promise<void>,
+  { database, actor }: Acting,
   action: Action,
   request: ActionRequest,
   change: (session: Session) => Promise<Change<Result>>,
@@ -105,13 +118,9 @@ export async function perform<Result>(
     const done = await database.transaction(async (session) => {
       const earlier =
         idempotencyKey === undefined ? undefined : await earlierEntry(session, actor.name, idempotencyKey);
-      if (earlier && earlier.request === requestDigest) return { result: earlier.result as Result };
-      if (earlier) {
-        const message = "This idempotency key was already used for another request. Use a new key for each.";
-        throw new TidemarkError("invalid", "IDEMPOTENCY_KEY_REUSED", message);
-      }
+      if (earlier) return { result: repeatOf(earlier, requestDigest) as Result };
       const changed = await change(session);
-      await recordAudit(session, {
+      await record(session, {
         ...entry,
         ...changed,
         result: changed.result as Json,
@@ -131,4 +140,58 @@ export async function perform<Result>(
     }
     throw error;
   }
+}
+
+/**
+ * The one way that an operator's action runs: permission, then the change and its audit entry in one transaction.
+ * A refusal rolls the change back and is audited too. A malformed request is not a refusal, and leaves no row.
+ */
+export function perform<Result>(
+  context: Acting,
+  action: Action,
+  request: ActionRequest,
+  change: (session: Session) => Promise<Change<Result>>,
+): Promise<Result> {
+  return performWith(recordAudit, context, action, request, change);
+}
+
+/**
+ * For a change that ends outside the entry's transaction. The entry commits first, so that there is never a change
+ * without one, and claims nothing until `settleEntry`. A repeat of an earlier request has no `entryId`.
+ */
+export async function performUnconfirmed<Result>(
+  context: Acting,
+  action: Action,
+  request: ActionRequest,
+  begin: (session: Session) => Promise<Change<Result>>,
+): Promise<{ result: Result; entryId: number | undefined }> {
+  let entryId: number | undefined;
+  async function record({ db }: Session, entry: AuditEntry): Promise<void> {
+    const reason = entry.reason && storableText(entry.reason, 2000);
+    const [row] = await db
+      .insert(audit)
+      .values({ ...entry, reason, outcome: "unconfirmed" })
+      .returning({ id: audit.id });
+    entryId = row?.id;
+  }
+  const result = await performWith(record, context, action, request, begin);
+  return { result, entryId };
+}
+
+/** A failure here must not hide how the change ended. Its entry then stays `unconfirmed`, which is still true. */
+export async function settleEntry(
+  database: Database,
+  id: number,
+  ending: { outcome: "done" | "refused"; result: Json },
+): Promise<void> {
+  // As after any refusal, the key is free for another try.
+  const undone = ending.outcome === "refused" && { stateAfter: null, idempotencyKey: null, requestDigest: null };
+  await database
+    .transaction(({ db }) =>
+      db
+        .update(audit)
+        .set({ ...ending, ...undone })
+        .where(eq(audit.id, id)),
+    )
+    .catch(() => {});
 }

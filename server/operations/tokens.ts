@@ -3,8 +3,7 @@ import { token } from "../../db/schema/access.ts";
 import type { Store } from "../../db/store.ts";
 import { TidemarkError } from "../../lib/errors.ts";
 import { hashSecret, newSecret } from "./credentials.ts";
-import { type Actor, perform, type Role } from "./perform.ts";
-import type { Acting } from "./sessions.ts";
+import { type Acting, type Actor, perform, type Role } from "./perform.ts";
 import { checkName, checkRole } from "./users.ts";
 
 /** The token is returned this once. Its prefix lets secret scanners know it. */

@@ -4,9 +4,9 @@ import type { Session } from "../../db/database.ts";
 import { session, user } from "../../db/schema/access.ts";
 import { TidemarkError } from "../../lib/errors.ts";
 import { hashPassword, passwordMatches } from "./credentials.ts";
-import { perform, ROLES, type Role } from "./perform.ts";
-import { type Acting, LINK_ACTOR } from "./sessions.ts";
-import { limitAttempts } from "./sessions-limit.ts";
+import { limitAttempts } from "./login-limit.ts";
+import { type Acting, perform, ROLES, type Role } from "./perform.ts";
+import { LINK_ACTOR } from "./sessions.ts";
 
 /** The audit log and `started by` use these for actors that are not users. */
 const RESERVED_NAMES = [SYSTEM_ACTOR, LINK_ACTOR.name, "cli", "client", "takeover", "handover"];

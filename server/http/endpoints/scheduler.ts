@@ -28,6 +28,7 @@ const bound = z.union([time, z.iso.date()]).describe("Included. A date is that w
 const range = { from: bound, to: bound };
 const onScheduler = {
   role: "operator",
+  query: source,
   body: z.strictObject({ ...action, group: name.optional() }),
   response: z.object({ triggers: z.int().describe("How many changed their state") }),
 } as const;

@@ -16,7 +16,7 @@ const auditFilters = {
   actor: name.optional(),
   action: name.optional().describe("Such as `execution.stop`"),
   target: text(500).optional().describe("Such as `execution:88`"),
-  outcome: z.enum(["done", "refused"]).optional(),
+  outcome: AuditEntryView.shape.outcome.optional(),
 };
 
 const purged = z.object({ items: z.array(z.object({ kind: z.string(), before: Time.nullable(), rows: z.int() })) });

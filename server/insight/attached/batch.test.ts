@@ -21,10 +21,12 @@ describe.each(["4.3.10", "5.2.6", "6.0.6"])("Spring Batch %s", (version) => {
   test("its rows show as Java wrote them", async () => {
     const { readerUrl, sql } = await javaDatabase(`spring-batch-${version}`);
     const java = await attachApi({ url: readerUrl, zone });
-    expect((await java.own.get("/sources")).items).toMatchObject([
-      { name: "tidemark", attached: false },
-      { name: "java", description: `Spring Batch ${version[0]}`, readOnly: true, batch: true, scheduler: false },
-    ]);
+    await java.until("/sources", {
+      items: [
+        { name: "tidemark", attached: false },
+        { name: "java", description: `Spring Batch ${version[0]}`, readOnly: true, batch: true, scheduler: false },
+      ],
+    });
 
     const [{ at }] =
       await sql`select start_time at time zone ${zone}::text as at from batch_job_execution where job_execution_id = 3`;
@@ -164,6 +166,32 @@ test("a quiet execution stays STARTED until an operator recovers it, and each ac
   expect(done[0].ref).toEqual({ kind: "execution", id: 3 });
 });
 
+test("the audit log does not claim a change whose commit Java's database refused or never answered", async () => {
+  const { url, sql } = await javaDatabase("spring-batch-5.2.6");
+  const atCommit = (statement) =>
+    sql.unsafe(
+      `create or replace function veto() returns trigger language plpgsql as $$ begin ${statement}; return null; end $$`,
+    );
+  await atCommit("raise 'Closed for stocktake'");
+  await sql`create constraint trigger veto after update on batch_job_execution initially deferred for each row execute function veto()`;
+  const java = await attachApi({ url, zone, operate: true });
+  const abandon = (idempotencyKey) =>
+    java.send("POST", "/executions/3/abandon", { body: { reason: "old", idempotencyKey } });
+  const entries = async () => (await java.get("/executions/3/events")).items;
+
+  expect(await abandon("first")).toMatchObject({ code: "COMMIT_REFUSED", text: expect.stringContaining("stocktake") });
+  expect(await entries()).toMatchObject([{ outcome: "refused", stateAfter: null, result: { code: "COMMIT_REFUSED" } }]);
+
+  await atCommit("perform pg_terminate_backend(pg_backend_pid()), pg_sleep(30)");
+  expect(await abandon("first")).toMatchObject({ status: 503, code: "UNCONFIRMED" });
+  await sql`drop trigger veto on batch_job_execution`;
+  expect(await abandon("first")).toMatchObject({ status: 409, code: "UNCONFIRMED" });
+  expect((await java.get("/executions/3")).status).toBe("FAILED");
+
+  expect((await abandon("second")).json.status).toBe("ABANDONED");
+  expect((await entries()).map(({ outcome }) => outcome)).toEqual(["done", "refused", "unconfirmed", "refused"]);
+});
+
 test("a job that is still committing is not recovered, unless an admin forces it", async () => {
   const { url, sql } = await javaDatabase("spring-batch-6.0.6");
   await leaveRunning(sql, "1 minute");
@@ -218,6 +246,62 @@ test("a JDBC password that Java stored is masked", async () => {
     expect(text, path).toContain("password=***");
     expect(text, path).not.toContain("hunter2");
   }
+});
+
+test("a Java parameter that is named like a secret is masked, also where a later attempt shows its value", async () => {
+  const { url, sql } = await javaDatabase("spring-batch-5.2.6");
+  await sql`insert into batch_job_execution_params values
+    (1, 'sftp.apiKey', 'java.lang.String', 'hunter2-key', 'N'), (2, 'dbPassword', 'java.lang.String', 'pw', 'Y')`;
+  await sql`update batch_job_execution set exit_message = 'Refused hunter2-key at /v1?token=hunter2-other'`;
+  await sql`update batch_step_execution set exit_message = 'Refused hunter2-key'`;
+  const context = {
+    copied: "hunter2-key",
+    client: { secret: ["hunter2"] },
+    body: '{"password":"hunter2 \\" x"}',
+    kept: 5,
+  };
+  await sql`update batch_step_execution_context set short_context = ${JSON.stringify(context)}`;
+  const java = await attachApi({ url, zone });
+  for (const path of ["/executions/1", "/executions/2", "/instances/1", "/executions?q=instance:1"]) {
+    expect((await java.send("GET", path)).text, path).not.toMatch(/hunter2|"pw"/);
+  }
+  expect(await java.get("/executions/2")).toMatchObject({
+    label: "dbPassword=*** window=window-A",
+    exitMessage: "Refused *** at /v1?token=***",
+  });
+  expect((await java.get("/executions/2/checkpoints")).items[0].context).toEqual({
+    copied: "***",
+    client: { secret: "***" },
+    body: '{"password":"***"}',
+    kept: 5,
+  });
+  expect((await java.get("/executions?q=dbPassword=pw")).items).toEqual([]);
+});
+
+test("a password in a context's bytes or characters is not shown in any encoding", async () => {
+  const { url, sql } = await javaDatabase("spring-batch-5.2.6");
+  const jdbc = "jdbc:postgresql://db/orders?password=hunter2";
+  const hex = (value, bytes) => value.toString(16).padStart(2 * bytes, "0");
+  const utf = (text) => hex(text.length, 2) + Buffer.from(text).toString("hex");
+  const type = (name, flags = "02") => `72${utf(name)}${hex(0, 8)}${flags}00007870`;
+  const array = (name, length, items) => `75${type(name)}${hex(length, 4)}${items}`;
+  const values = [
+    array("[B", jdbc.length, Buffer.from(jdbc).toString("hex")),
+    array("[C", jdbc.length, Buffer.from(jdbc, "utf16le").swap16().toString("hex")),
+    `73${type("shop.Login", "03")}77${hex(jdbc.length + 2, 1)}${utf(jdbc)}78`,
+  ];
+  const serialized = Buffer.from(`aced0005${array("[Ljava.lang.Object;", 3, values.join(""))}`, "hex");
+  await sql`update batch_step_execution_context set short_context = ${serialized.toString("base64")}`;
+  await sql`update batch_job_execution_context set short_context = ${JSON.stringify({ login: ["[B", btoa(jdbc)] })}`;
+  const java = await attachApi({ url, zone });
+  expect((await java.get("/executions/3/checkpoints")).items.map(({ context }) => context)).toEqual([
+    [
+      { "@bytes": 44 },
+      "jdbc:postgresql://db/orders?password=***",
+      { "@class": "shop.Login", "@written": [{ "@bytes": 46 }] },
+    ],
+    { login: { "@bytes": 44 } },
+  ]);
 });
 
 test("tables are found under another prefix and schema, and a choice between two sets is left to the user", async () => {

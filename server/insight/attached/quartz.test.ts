@@ -12,10 +12,13 @@ test("each scheduler is a source of its own, with its triggers, data, calendars 
   await sql`update qrtz_scheduler_state set last_checkin_time = 1e12`;
   await sql`update qrtz_triggers set next_fire_time = 1e12 where trigger_name = 'tick'`;
   const orders = await attachApi({ url: readerUrl, zone }, {}, "java/orders");
-  expect((await orders.get("/sources")).items.slice(1)).toMatchObject([
-    { name: "java/billing", batch: false, scheduler: true },
-    { name: "java/orders", description: "Quartz scheduler orders" },
-  ]);
+  await orders.until("/sources", {
+    items: [
+      { name: "tidemark" },
+      { name: "java/billing", batch: false, scheduler: true },
+      { name: "java/orders", description: "Quartz scheduler orders" },
+    ],
+  });
   expect(byName(await orders.get("/triggers"))).toMatchObject({
     nightly: { schedule: { kind: "cron", expression: "0 30 2 * * ?", zone }, target: { name: "report" }, origin: null },
     monthEnd: { misfire: { policy: "skip" } },

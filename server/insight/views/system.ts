@@ -50,7 +50,7 @@ export const AuditEntryView = z
     action: z.string(),
     target: z.string(),
     ref: Ref.nullable(),
-    outcome: z.enum(["done", "refused"]),
+    outcome: z.enum(["done", "refused", "unconfirmed"]).describe("`unconfirmed`: begun, and not known to have ended"),
     reason: z.string().nullable(),
     stateBefore: z.string().nullable(),
     stateAfter: z.string().nullable(),
