@@ -82,12 +82,12 @@ export class ChunkCommitter {
   }
 
   #fly(chunk: Chunk, base: Base): Flight {
-    const { context, version, committed } = this.#transaction.send(chunk, base);
+    const { committed, ...leaves } = this.#transaction.send(chunk, base);
     const landed = failureOf(committed).then((failure) => {
       flight.failed = failure !== undefined;
       return failure;
     });
-    const flight: Flight = { context, version, landed, failed: false };
+    const flight: Flight = { ...leaves, landed, failed: false };
     return flight;
   }
 

@@ -24,9 +24,9 @@ const plan = fc.record({
 
 class Unprocessable extends Error {}
 
-/** What a plain loop makes of the input. Only a table refuses an item. */
-function expected({ fates, target }) {
-  const phases = { unreadable: "read", unprocessable: "process", unwritable: target === "file" ? undefined : "write" };
+/** What a plain loop makes of the input. */
+function expected({ fates }) {
+  const phases = { unreadable: "read", unprocessable: "process", unwritable: "write" };
   const rows = [];
   const skips = [];
   for (const [id, what] of fates.entries()) {
@@ -73,6 +73,7 @@ test("whatever the input, chunk size, stops and failures, restarts end with the 
         );
       }
       if (item.fate === "unprocessable") throw new Unprocessable();
+      if (item.fate === "unwritable" && drawn.target === "file") return { ...item, notJson: new Map() };
       return item.fate === "filtered" ? null : { run, ...item };
     };
     const writer = {

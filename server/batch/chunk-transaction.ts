@@ -15,6 +15,8 @@ import { NO_ITEMS } from "./step-rows.ts";
 export interface Base {
   context: StepContext;
   version: number;
+  /** For a staged writer: resolves once `context.output` includes this chunk. */
+  staged?: Promise<void> | undefined;
 }
 
 type DatabaseWriter = StatementWriter<unknown> | TransactionWriter<unknown>;
@@ -33,9 +35,9 @@ export class ChunkTransaction {
     this.#policy = policy;
   }
 
-  /** Whether a chunk is a single batch of statements, which need not wait for the answer to the one before. */
+  /** Whether a chunk's commit is a single batch of statements, which need not wait for the answer to the one before. */
   get isOneTrip(): boolean {
-    return "statements" in this.#writer;
+    return !("write" in this.#writer);
   }
 
   #change(chunk: Chunk, base: StepContext): StepChange & { context: StepContext } {
@@ -52,14 +54,24 @@ export class ChunkTransaction {
   }
 
   /** Sends a one-trip chunk on top of `base`, which may itself be on its way. Returns the base that it will leave. */
-  send(chunk: Chunk, { context, version }: Base): Base & { committed: Promise<void> } {
-    const writer = this.#writer as StatementWriter<unknown>;
-    const sent = { context, version: version + 1 };
+  send(chunk: Chunk, { context, version, staged }: Base): Base & { committed: Promise<void> } {
+    const writer = this.#writer;
+    const { outputs } = chunk;
+    const sent: Base = { context, version: version + 1, staged };
+    const stage = async (staging: StagedWriter<unknown>): Promise<void> => {
+      await staged;
+      const { output } = context;
+      sent.context.output = outputs.length > 0 ? await staging.append(outputs, output) : output;
+    };
     const commit = async (): Promise<void> => {
       const change = this.#change(chunk, context);
       sent.context = change.context;
+      if ("append" in writer) {
+        sent.staged = stage(writer);
+        await sent.staged;
+      }
       const statements: Statements = (store) => [
-        ...(chunk.outputs.length > 0 ? writer.statements(chunk.outputs, store.sql) : []),
+        ...("statements" in writer && outputs.length > 0 ? writer.statements(outputs, store.sql) : []),
         ...this.#skips(chunk)(store),
       ];
       await this.#step.fence.commit(change, statements, version);
@@ -74,7 +86,7 @@ export class ChunkTransaction {
     const { skips, rollbacks } = chunk;
     chunk.skips = [...skips];
     try {
-      await ("append" in writer ? this.#append(chunk, writer, scan) : this.#transact(chunk, writer, scan));
+      await ("append" in writer ? this.#scanStaged(chunk, writer) : this.#transact(chunk, writer, scan));
     } catch (error) {
       // What a scan found is rolled back with it.
       Object.assign(chunk, { skips, rollbacks });
@@ -82,14 +94,13 @@ export class ChunkTransaction {
     }
   }
 
-  async #append(chunk: Chunk, writer: StagedWriter<unknown>, scan: ScanDepth | undefined): Promise<void> {
+  async #scanStaged(chunk: Chunk, writer: StagedWriter<unknown>): Promise<void> {
     const { fence } = this.#step;
     let { output } = fence.context;
     const append = async (items: unknown[]): Promise<void> => {
       output = await writer.append(items, output);
     };
-    if (scan) await scanItems(chunk.outputs.length, this.#scanFor(chunk, append));
-    else if (chunk.outputs.length > 0) await append(chunk.outputs);
+    await scanItems(chunk.outputs.length, this.#scanFor(chunk, append));
     await fence.commit(this.#change(chunk, { ...fence.context, output }), this.#skips(chunk));
   }
 

@@ -90,7 +90,7 @@ export interface TransactionWriter<Item> {
 export interface StagedWriter<Item> {
   /**
    * Durably adds `items` after `state`, dropping whatever an earlier call left beyond it, and returns the new
-   * state. `state` is the context's, or one that this writer returned since the last commit or for it.
+   * state. `state` is the context's, or one that this writer returned since the last commit or for it. Calls never overlap.
    */
   append(items: Item[], state: Json | undefined): Promise<Json>;
   /** Makes the output visible, after the last chunk's commit. A crash can make a later execution repeat it. */

@@ -1,4 +1,5 @@
 import { createHash, randomBytes } from "node:crypto";
+import { fstatSync } from "node:fs";
 import { access, type FileHandle, mkdir, open, readdir, rename, rm, rmdir } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { promisify } from "node:util";
@@ -98,7 +99,8 @@ class FileWriter<Item> implements StagedWriter<Item> {
       await this.#remove(
         this.#earlierParts.filter((part) => part !== state?.part && generationOf(part) <= generationOf(state?.part)),
       );
-      const handle = await open(this.#partPath, "ax");
+      // With "s", a write returns once it is on the disk.
+      const handle = await open(this.#partPath, "as");
       this.#handle = handle;
       await syncFolder(this.#folder);
       await syncFolder(dirname(this.#folder));
@@ -117,7 +119,6 @@ class FileWriter<Item> implements StagedWriter<Item> {
       const data = isGzipped(this.#path) ? await promisify(gzip)(text) : Buffer.from(text);
       const handle = await this.#cutTo(state);
       await handle.appendFile(data);
-      await handle.datasync();
       this.#offered = true;
       return {
         path: this.#path,
@@ -179,7 +180,8 @@ class FileWriter<Item> implements StagedWriter<Item> {
   /** Drops what lies beyond `state`. Truncating a file that is too short would pad it with NULs. */
   async #cutTo(state: State | undefined): Promise<FileHandle> {
     const handle = this.#handle as FileHandle;
-    const { size } = await handle.stat();
+    // Waiting for the thread pool would hold the write back until the next chunk has been read.
+    const { size } = fstatSync(handle.fd);
     if (state && size < state.bytes) throw this.#damaged(state);
     if (size > (state?.bytes ?? 0)) await handle.truncate(state?.bytes ?? 0);
     return handle;
