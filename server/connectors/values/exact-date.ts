@@ -1,9 +1,15 @@
 /** The latest instant that a Date holds. It stands for PostgreSQL's `infinity`, so that comparisons work. */
 const MAX_TIME = 8.64e15;
 
-/** Unlike `Date.UTC`, this takes the years 0 to 99 as they are. */
+const DAY_MS = 86_400_000;
+
+/** Unlike `Date.UTC`, this takes the years 0 to 99 as they are, and makes no call into the runtime. Month 13 is January. */
 export function utcMidnight(year: number, month: number, day: number): number {
-  return year >= 0 && year < 100 ? new Date(0).setUTCFullYear(year, month - 1, day) : Date.UTC(year, month - 1, day);
+  // In years that begin in March, the leap day comes last.
+  const years = month > 2 ? year : year - 1;
+  const months = month > 2 ? month - 3 : month + 9;
+  const leapDays = Math.floor(years / 4) - Math.floor(years / 100) + Math.floor(years / 400);
+  return (years * 365 + leapDays + Math.floor((months * 153 + 2) / 5) + day - 719_469) * DAY_MS;
 }
 
 const ZERO = 48;
@@ -45,7 +51,6 @@ function parseIso(text: string): ExactDate {
   return ExactDate.at(midnight + (seconds(text, at + 7, end) - offset) * 1000, digits(text, at + 16, at + 22, zone));
 }
 
-const DAY_MS = 86_400_000;
 const THREE_DIGITS = Array.from({ length: 1000 }, (_, number) => String(number).padStart(3, "0"));
 const TWO_DIGITS = THREE_DIGITS.slice(0, 60).map((text) => text.slice(1));
 let lastDay = { number: Number.NaN, text: "" };
