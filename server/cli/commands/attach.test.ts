@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { javaDatabase, snapshotOf } from "../../../test/support/attached.ts";
-import { commandLine } from "../../../test/support/cli.ts";
+import { commandLine, scratchDatabase } from "../../../test/support/cli.ts";
 import { emptyFolder } from "../../../test/support/folder.ts";
 
 const TIDEMARK_TOKEN = "a-token-for-the-attach-test";
@@ -58,4 +58,39 @@ test("a wrong URL or zone is an error that holds no password", async () => {
     expect([code, stderr]).toEqual([1, expect.stringContaining(problem)]);
     expect(stdout + stderr).not.toContain("hunter2");
   }
+});
+
+/** A project whose config has a Java system as the source `old`. */
+async function projectBesideJava() {
+  const java = await javaDatabase("spring-batch-5.2.6", "quartz-2.5.2");
+  const own = await scratchDatabase();
+  const cwd = emptyFolder();
+  const sources = { old: { url: java.url, zone: "UTC", operate: true, scheduler: "orders" } };
+  const config = `import { defineConfig } from "tidemark"; export default defineConfig(${JSON.stringify({ sources })});`;
+  writeFileSync(join(cwd, "tidemark.config.ts"), config);
+  const tidemark = commandLine({ cwd, env: { DATABASE_URL: own.url } });
+  return { java, own, onJava: (...args) => tidemark(...args, "--source", "old") };
+}
+
+test("executions are listed, shown and acted on with --source", async () => {
+  const { java, onJava } = await projectBesideJava();
+  await java.sql`update batch_job_execution set status = 'STARTED', end_time = null where job_execution_id = 3`;
+  expect((await onJava("executions", "list", "--status", "running", "--json").json()).items).toMatchObject([{ id: 3 }]);
+  expect((await onJava("executions", "stop", 3)).stdout).toContain("is STOPPING");
+  expect((await onJava("executions", "recover", 3, "--force", "--reason", "gone")).stdout).toContain("is FAILED");
+  expect((await onJava("executions", "abandon", 3, "--reason", "obsolete")).code).toBe(0);
+  expect((await onJava("executions", "show", 3)).stdout).toContain("copyWindow window=window-B is ABANDONED");
+});
+
+test("triggers are shown and acted on with --source, and Tidemark's own are never paused in their place", async () => {
+  const { own, onJava } = await projectBesideJava();
+  expect((await onJava("triggers", "pause", "nightly")).stdout).toBe("Trigger nightly is PAUSED.\n");
+  expect((await onJava("triggers", "list", "--state", "PAUSED")).stdout).toContain("nightly");
+  expect((await onJava("triggers", "show", "nightly")).stdout).toMatch(/Next: Resume it\.\n$/);
+  expect((await onJava("triggers", "fire", "once")).stdout).toBe("A fire of once is queued.\n");
+  expect(await onJava("triggers", "pause", "--all")).toMatchObject({
+    code: 3,
+    stderr: expect.stringContaining("Only the Java application"),
+  });
+  expect(await own.sql`select from qrtz_paused_trigger_grps`).toHaveLength(0);
 });

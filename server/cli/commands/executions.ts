@@ -5,6 +5,7 @@ import { runAndReport } from "../foreground.ts";
 import { apiAction, type LocalApi } from "../local-api.ts";
 import { instant, limitOption, reasonOption, wholeNumber } from "../options.ts";
 import { stopSignal } from "../signals.ts";
+import { offeredOn, type SourceChoice, sourceOption } from "../source-choice.ts";
 import { describeExecution, describeQueued, EXECUTION_COLUMNS } from "../terminal/execution.ts";
 import { logLine } from "../terminal/logger.ts";
 import { print, printJson, printResult } from "../terminal/output.ts";
@@ -12,13 +13,14 @@ import { printList } from "../terminal/table.ts";
 
 type Id = [id: number];
 type Reason = { reason?: string };
+type Action = Reason & SourceChoice;
 
 function onExecution(parent: Command, name: string, description: string): Command {
   return parent.command(name).description(description).argument("<id>", "the execution's id", wholeNumber(0));
 }
 
 function addViews(executions: Command): void {
-  apiAction<{ job?: string; status?: string; from?: string; to?: string; limit: number }, [string[]]>(
+  apiAction<SourceChoice & { job?: string; status?: string; from?: string; to?: string; limit: number }, [string[]]>(
     executions
       .command("list")
       .description("list executions, newest first")
@@ -27,18 +29,19 @@ function addViews(executions: Command): void {
       .option("--status <statuses>", "such as FAILED,STOPPED or running")
       .option("--from <time>", "created at or after", instant)
       .option("--to <time>", "created before", instant)
-      .addOption(limitOption(20)),
-    async (api, { json, job, status, from, to, limit }, terms) => {
-      const query = { q: terms.join(" ") || undefined, job, status, from, to, limit };
+      .addOption(limitOption(20))
+      .addOption(sourceOption()),
+    async (api, { json, source, job, status, from, to, limit }, terms) => {
+      const query = { source, q: terms.join(" ") || undefined, job, status, from, to, limit };
       printList({ json }, await api.list("GET /executions", { query }), EXECUTION_COLUMNS);
     },
   );
 
-  apiAction<object, Id>(
-    onExecution(executions, "show", "show an execution's steps, checkpoint and diagnosis"),
+  apiAction<SourceChoice, Id>(
+    onExecution(executions, "show", "show an execution's steps, checkpoint and diagnosis").addOption(sourceOption()),
     async (api, options, id) => {
-      const execution = await api.call("GET /executions/{id}", { params: { id } });
-      printResult(options, execution, describeExecution(execution, execution.now));
+      const execution = await api.call("GET /executions/{id}", { params: { id }, query: { source: options.source } });
+      printResult(options, execution, describeExecution(offeredOn(options, execution), execution.now));
     },
   );
 
@@ -92,10 +95,16 @@ async function restart(
 }
 
 function addActions(executions: Command): void {
-  apiAction<Reason, Id>(
-    onExecution(executions, "stop", "ask an execution to stop after its current chunk").addOption(reasonOption()),
-    async (api, { json, reason }, id) => {
-      const result = await api.call("POST /executions/{id}/stop", { params: { id }, body: { reason } });
+  apiAction<Action, Id>(
+    onExecution(executions, "stop", "ask an execution to stop after its current chunk")
+      .addOption(reasonOption())
+      .addOption(sourceOption()),
+    async (api, { json, source, reason }, id) => {
+      const result = await api.call("POST /executions/{id}/stop", {
+        params: { id },
+        query: { source },
+        body: { reason },
+      });
       const words =
         result.status === "STOPPING" ? "is STOPPING: it stops after its current chunk" : `is ${result.status}`;
       printResult({ json }, result, `Execution ${id} ${words}.`);
@@ -110,23 +119,33 @@ function addActions(executions: Command): void {
     restart,
   );
 
-  apiAction<Reason & { force?: boolean }, Id>(
+  apiAction<Action & { force?: boolean }, Id>(
     onExecution(executions, "recover", "end an execution whose node is gone, so that it can restart")
       .addOption(reasonOption())
-      .option("--force", "although its node is alive"),
-    async (api, { json, reason, force }, id) => {
-      const result = await api.call("POST /executions/{id}/recover", { params: { id }, body: { reason, force } });
-      const next = `Check its effects outside the database, then: tidemark executions restart ${id}`;
+      .option("--force", "although its node is alive")
+      .addOption(sourceOption()),
+    async (api, { json, source, reason, force }, id) => {
+      const result = await api.call("POST /executions/{id}/recover", {
+        params: { id },
+        query: { source },
+        body: { reason, force },
+      });
+      const then = source === undefined ? `: tidemark executions restart ${id}` : " restart it where it was launched.";
+      const next = `Check its effects outside the database, then${then}`;
       printResult({ json }, result, `Execution ${id} is ${result.status}. ${next}`);
     },
   );
 
-  apiAction<Reason, Id>(
-    onExecution(executions, "abandon", "give an instance up: it can never run again").addOption(
-      reasonOption().makeOptionMandatory(),
-    ),
-    async (api, { json, reason }, id) => {
-      const result = await api.call("POST /executions/{id}/abandon", { params: { id }, body: { reason } });
+  apiAction<Action, Id>(
+    onExecution(executions, "abandon", "give an instance up: it can never run again")
+      .addOption(reasonOption().makeOptionMandatory())
+      .addOption(sourceOption()),
+    async (api, { json, source, reason }, id) => {
+      const result = await api.call("POST /executions/{id}/abandon", {
+        params: { id },
+        query: { source },
+        body: { reason },
+      });
       printResult(
         { json },
         result,

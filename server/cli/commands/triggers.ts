@@ -1,11 +1,12 @@
 import { type Command, Option } from "commander";
+import { DEFAULT_GROUP } from "../../../db/schema/scheduler-names.ts";
 import { TidemarkError } from "../../../lib/errors.ts";
 import type { TriggerKey } from "../../insight/views/common.ts";
 import { FireOutcome, type TriggerDefinition, TriggerState } from "../../insight/views/scheduler.ts";
-import { backfillTrigger, previewBackfill, rerunFire } from "../../operations/fires.ts";
-import { pauseAll, pauseGroup, resumeAll, resumeGroup } from "../../operations/triggers.ts";
+import { backfillTrigger, previewBackfill } from "../../operations/fires.ts";
 import { apiAction, type LocalApi } from "../local-api.ts";
 import { limitOption, parseJson, reasonOption, wholeNumber } from "../options.ts";
+import { offeredOn, type SourceChoice, sourceOption } from "../source-choice.ts";
 import { NO_WORKER } from "../terminal/execution.ts";
 import { count, time } from "../terminal/format.ts";
 import { printResult } from "../terminal/output.ts";
@@ -14,7 +15,7 @@ import { describeTrigger, FIRE_COLUMNS, TRIGGER_COLUMNS } from "../terminal/trig
 
 type Name = [name: string];
 
-interface Options {
+interface Options extends SourceChoice {
   json?: boolean;
   group?: string;
   reason?: string;
@@ -24,23 +25,29 @@ function onTrigger(parent: Command, usage: string, description: string): Command
   return parent.command(usage).description(description).option("--group <group>", "the trigger's group");
 }
 
-function keyOf({ group = "DEFAULT" }: Options, name: string): TriggerKey {
+function keyOf({ group = DEFAULT_GROUP }: Options, name: string): TriggerKey {
   return { group, name };
 }
 
+/** The part of a request that says which trigger. */
+function addressOf(options: Options, name: string): { params: TriggerKey; query: SourceChoice } {
+  return { params: keyOf(options, name), query: { source: options.source } };
+}
+
 async function show(api: LocalApi, options: Options, name: string): Promise<void> {
-  const trigger = await api.call("GET /triggers/{group}/{name}", { params: keyOf(options, name) });
-  printResult(options, trigger, describeTrigger(trigger));
+  const trigger = await api.call("GET /triggers/{group}/{name}", addressOf(options, name));
+  printResult(options, trigger, describeTrigger(offeredOn(options, trigger)));
 }
 
 async function printState(api: LocalApi, options: Options, name: string): Promise<void> {
-  const trigger = await api.call("GET /triggers/{group}/{name}", { params: keyOf(options, name) });
+  const trigger = await api.call("GET /triggers/{group}/{name}", addressOf(options, name));
   const next = trigger.nextFireAt && !trigger.pause ? ` It fires next at ${time(trigger.nextFireAt)}.` : "";
   printResult(options, trigger, `Trigger ${name} is ${trigger.state}.${next}`);
 }
 
 async function printQueued(api: LocalApi, options: Options, result: unknown, words: string): Promise<void> {
-  printResult(options, result, (await api.hasWorker()) ? words : `${words} ${NO_WORKER}`);
+  const waits = options.source === undefined && !(await api.hasWorker());
+  printResult(options, result, waits ? `${words} ${NO_WORKER}` : words);
 }
 
 function addViews(triggers: Command): void {
@@ -48,12 +55,20 @@ function addViews(triggers: Command): void {
     onTrigger(triggers, "list", "list triggers by group and name")
       .addOption(new Option("--state <state>", "only those in this state").choices(TriggerState.options))
       .option("--job <name>", "only this job's or task's")
-      .addOption(limitOption(200)),
-    async (api, { json, group, state, job, limit }) =>
-      printList({ json }, await api.list("GET /triggers", { query: { group, state, job, limit } }), TRIGGER_COLUMNS),
+      .addOption(limitOption(200))
+      .addOption(sourceOption()),
+    async (api, { json, source, group, state, job, limit }) =>
+      printList(
+        { json },
+        await api.list("GET /triggers", { query: { source, group, state, job, limit } }),
+        TRIGGER_COLUMNS,
+      ),
   );
 
-  apiAction(onTrigger(triggers, "show <name>", "show a trigger, its diagnosis and its next times"), show);
+  apiAction(
+    onTrigger(triggers, "show <name>", "show a trigger, its diagnosis and its next times").addOption(sourceOption()),
+    show,
+  );
 
   apiAction<Options & { outcome?: FireOutcome; limit: number }, [string?]>(
     onTrigger(triggers, "fires [name]", "list fires and missed slots, newest first")
@@ -67,17 +82,17 @@ function addViews(triggers: Command): void {
 }
 
 function addPausing(triggers: Command): void {
-  const ways = [
-    { verb: "pause", done: "Paused", onGroup: pauseGroup, onAll: pauseAll },
-    { verb: "resume", done: "Resumed", onGroup: resumeGroup, onAll: resumeAll },
-  ] as const;
-  for (const { verb, done, onGroup, onAll } of ways) {
+  for (const [verb, done] of [
+    ["pause", "Paused"],
+    ["resume", "Resumed"],
+  ] as const) {
     apiAction<Options & { all?: boolean }, [string?]>(
       onTrigger(triggers, `${verb} [name]`, `${verb} a trigger, a whole --group, or --all`)
         .option("--all", `${verb} all scheduling`)
-        .addOption(reasonOption()),
+        .addOption(reasonOption())
+        .addOption(sourceOption()),
       async (api, options, name) => {
-        const { group, all, reason } = options;
+        const { source, group, all, reason } = options;
         if (Boolean(all) === (name !== undefined || group !== undefined)) {
           throw new TidemarkError(
             "invalid",
@@ -86,12 +101,10 @@ function addPausing(triggers: Command): void {
           );
         }
         if (name !== undefined) {
-          await api.call(`POST /triggers/{group}/{name}/${verb}`, { params: keyOf(options, name), body: { reason } });
+          await api.call(`POST /triggers/{group}/{name}/${verb}`, { ...addressOf(options, name), body: { reason } });
           return printState(api, options, name);
         }
-        const result = await (group === undefined
-          ? onAll(api.context, { reason })
-          : onGroup(api.context, { group, reason }));
+        const result = await api.call(`POST /scheduler/${verb}`, { query: { source }, body: { group, reason } });
         printResult(
           options,
           result,
@@ -113,9 +126,11 @@ function addPausing(triggers: Command): void {
 
 function addFiring(triggers: Command): void {
   apiAction<Options, Name>(
-    onTrigger(triggers, "fire <name>", "fire a trigger now, outside its schedule").addOption(reasonOption()),
+    onTrigger(triggers, "fire <name>", "fire a trigger now, outside its schedule")
+      .addOption(reasonOption())
+      .addOption(sourceOption()),
     async (api, options, name) => {
-      const request = { params: keyOf(options, name), body: { reason: options.reason } };
+      const request = { ...addressOf(options, name), body: { reason: options.reason } };
       const result = await api.call("POST /triggers/{group}/{name}/fire", request);
       await printQueued(api, options, result, `A fire of ${name} is queued.`);
     },
@@ -153,7 +168,7 @@ function addFiring(triggers: Command): void {
       .argument("<id>", "the fire's id", wholeNumber(0))
       .addOption(reasonOption()),
     async (api, options, id) => {
-      const result = await rerunFire(api.context, { id, reason: options.reason });
+      const result = await api.call("POST /fires/{id}/rerun", { params: { id }, body: { reason: options.reason } });
       await printQueued(api, options, result, `Fire ${id} is queued again.`);
     },
   );
