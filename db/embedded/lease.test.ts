@@ -12,7 +12,7 @@ import { acquireDatabase, locateDatabase } from "../locate.ts";
 import { isRoot } from "./account.ts";
 import { findBinaries } from "./binaries.ts";
 import { Lease } from "./lease.ts";
-import { findCluster, socketFolder } from "./place.ts";
+import { ensureCluster, findCluster, socketFolder } from "./place.ts";
 import { dataFolder, readPostmaster } from "./postmaster.ts";
 
 const NOBODY = 65534;
@@ -160,6 +160,20 @@ describe.each([
     for (const folder of [cluster.folder, socketFolder(cluster)]) expect(fs.statSync(folder).mode & 0o777).toBe(0o700);
     expect(await query(url, "show listen_addresses")).toEqual([{ listen_addresses: "" }]);
     expect(await user.release()).toBe(true);
+  });
+
+  test.runIf(isRoot())("a copy of root's project is refused the original's data, which follows a move", async () => {
+    const parent = emptyFolder();
+    const [original, moved, copy] = ["original", "moved", "copy"].map((name) => join(parent, name));
+    const { folder } = await ensureCluster(original);
+    fs.renameSync(original, moved);
+    expect(findCluster(moved).folder).toBe(folder);
+
+    fs.cpSync(moved, copy, { recursive: true });
+    expect(() => findCluster(copy)).toThrow(`of the project in ${moved}. Remove the link`);
+    fs.unlinkSync(join(copy, ".tidemark/postgres"));
+    expect((await ensureCluster(copy)).folder).not.toBe(folder);
+    expect(findCluster(moved).folder).toBe(folder);
   });
 
   test.runIf(isRoot())("root works in a 0700 folder, and another user cannot connect", async () => {

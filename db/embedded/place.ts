@@ -20,6 +20,28 @@ function unusable(message: string): TidemarkError {
   return new TidemarkError("unavailable", "EMBEDDED_DATABASE_UNUSABLE", message);
 }
 
+/** A link beside one of root's clusters, which leads back to the project that it belongs to. */
+function backLinkOf(folder: string): string {
+  return `${folder}.project`;
+}
+
+/** A copy of root's project holds a copy of the link, and must not share the data. A project that moved keeps it. */
+function refuseCopy(projectDir: string, folder: string): void {
+  const backLink = backLinkOf(folder);
+  const project = fs.realpathSync(projectDir);
+  const ownersEntry = entryOf(backLink);
+  if (fs.existsSync(ownersEntry) && fs.realpathSync(ownersEntry) === folder) {
+    const owner = fs.realpathSync(backLink);
+    if (owner === project) return;
+    throw unusable(
+      `${entryOf(projectDir)} links to the embedded database of the project in ${owner}. Remove the link to give this copy a database of its own.`,
+    );
+  }
+  const draft = `${backLink}.${process.pid}`;
+  fs.symlinkSync(project, draft);
+  fs.renameSync(draft, backLink);
+}
+
 /** The project's cluster, if it has one. Root runs it as its owner, so `sudo` shares an ordinary user's cluster. */
 export function findCluster(projectDir: string): Cluster | undefined {
   const entry = entryOf(projectDir);
@@ -35,6 +57,7 @@ export function findCluster(projectDir: string): Cluster | undefined {
       `The embedded database in ${folder} belongs to user ${uid}, and cannot be run by this one. Run the command as the user who created it, or set DATABASE_URL.`,
     );
   }
+  if (isRoot() && dirname(folder) === ROOT_CLUSTERS) refuseCopy(projectDir, folder);
   // The folder's mode is what keeps other users out, and a copy or a `chmod -R` may have widened it.
   if (mode & 0o077) fs.chmodSync(folder, 0o700);
   return { folder, account: isRoot() ? { uid, gid } : undefined };
@@ -107,5 +130,6 @@ export function removeCluster(projectDir: string, cluster: Cluster): void {
   fs.rmSync(outsideSocketFolder(cluster), { recursive: true, force: true });
   if (fs.readdirSync(cluster.folder).length > 0) return;
   fs.rmdirSync(cluster.folder);
+  if (dirname(cluster.folder) === ROOT_CLUSTERS) fs.rmSync(backLinkOf(cluster.folder), { force: true });
   fs.rmSync(entryOf(projectDir), { force: true });
 }

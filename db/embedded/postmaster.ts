@@ -23,7 +23,7 @@ export function dataFolder({ folder }: Cluster): string {
   return join(folder, "data");
 }
 
-export function logFile({ folder }: Cluster): string {
+function logFile({ folder }: Cluster): string {
   return join(folder, "postgres.log");
 }
 
