@@ -4,7 +4,7 @@ import { z } from "zod";
 import { createPool, unreachable } from "../../db/connection.ts";
 import { type Database, databaseOptions, openDatabase } from "../../db/database.ts";
 import { Lease } from "../../db/embedded/lease.ts";
-import { TidemarkError } from "../../lib/errors.ts";
+import { codeOf, TidemarkError } from "../../lib/errors.ts";
 import { parseOptions } from "../../lib/options.ts";
 
 const testDatabaseOptions = z.strictObject({
@@ -20,6 +20,8 @@ export interface TestDatabase {
   close(): Promise<void>;
 }
 
+const OBJECT_IN_USE = "55006";
+
 const opened = new WeakMap<TestDatabase, Database>();
 
 export function engineDatabase(database: TestDatabase): Database {
@@ -30,6 +32,22 @@ export function engineDatabase(database: TestDatabase): Database {
 }
 
 /**
+ * Drops what killed test processes left. A database is in use while a session carries its name, and that session is
+ * opened before the database is created.
+ */
+async function dropAbandoned(admin: Sql): Promise<void> {
+  const abandoned = await admin<{ datname: string }[]>`
+    select datname from pg_database d
+    where datname ~ '^tidemark_test_[0-9a-f]{12}$' and pg_get_userbyid(datdba) = current_user
+      and not exists (select from pg_stat_activity a where d.datname in (a.application_name, a.datname))`;
+  for (const { datname } of abandoned) {
+    await admin`drop database if exists ${admin.identifier(datname)}`.catch((error: unknown) => {
+      if (codeOf(error) !== OBJECT_IN_USE) throw error;
+    });
+  }
+}
+
+/**
  * A new database, with Tidemark's tables in the schema `tidemark` and nothing in `public`. DATABASE_URL is never
  * read, since it may name production.
  */
@@ -37,8 +55,14 @@ export async function createTestDatabase(options: z.input<typeof testDatabaseOpt
   const given = { serverUrl: process.env.TIDEMARK_TEST_DATABASE_URL || undefined, ...options };
   const { serverUrl } = parseOptions(testDatabaseOptions, given, "createTestDatabase");
   const server = serverUrl ? { url: serverUrl, release: async () => {} } : await Lease.take(process.cwd());
-  const admin = createPool(server.url, { max: 1, idle_timeout: 1 });
   const name = `tidemark_test_${randomBytes(6).toString("hex")}`;
+  const admin = createPool(server.url, {
+    max: 1,
+    idle_timeout: 0,
+    max_lifetime: null,
+    unref_sockets: true,
+    connection: { application_name: name },
+  });
   const url = new URL(server.url);
   url.pathname = `/${name}`;
 
@@ -56,6 +80,7 @@ export async function createTestDatabase(options: z.input<typeof testDatabaseOpt
 
   try {
     await admin`select 1`.catch((cause: unknown) => Promise.reject(unreachable(server.url, cause)));
+    await dropAbandoned(admin);
     await admin`create database ${admin.identifier(name)}`;
     created = true;
     database = await openDatabase({ ...databaseOptions.parse({ schema: "tidemark" }), url: url.href });
