@@ -14,12 +14,11 @@ const PARTS = {
   console: {
     command: ["next", "build"],
     output: ".next",
-    sources: ["app", "components", "public", "next.config.mjs", "postcss.config.mjs"],
+    sources: ["app", "components", "next.config.mjs", "postcss.config.mjs"],
   },
 };
 
 function filesIn(path) {
-  if (!existsSync(path)) return [];
   return statSync(path).isFile() ? [path] : readdirSync(path).flatMap((name) => filesIn(join(path, name)));
 }
 

@@ -13,10 +13,10 @@ export interface Project {
 }
 
 /** Commands that run no job need no config when DATABASE_URL says where to look. */
-export async function loadProject(options: GlobalOptions, { runsJobs = false } = {}): Promise<Project> {
+export async function loadProject(options: GlobalOptions, { needsConfig = false } = {}): Promise<Project> {
   const { dir, configFile } = findProject(options.config);
   if (configFile) return { dir, options, config: await loadConfig(configFile) };
-  if (!runsJobs && process.env.DATABASE_URL) return { dir, options, config: defineConfig({}) };
+  if (!needsConfig && process.env.DATABASE_URL) return { dir, options, config: defineConfig({}) };
   const message = `There is no tidemark.config.ts in ${dir}. Run \`tidemark init\` to create a project here, or name a config with --config.`;
   throw new TidemarkError("invalid", "NO_CONFIG", message);
 }

@@ -15,7 +15,7 @@ export function register(program: Command): void {
     .action(async (_, command: Command) => {
       const options = command.optsWithGlobals<GlobalOptions & { yes?: boolean; reason?: string }>();
       // Without the project's config, the default ages would delete what it means to keep.
-      const project = await loadProject(options, { runsJobs: true });
+      const project = await loadProject(options, { needsConfig: true });
       await withDatabase(project, async (database) => {
         const context = { database, config: project.config, actor: CLI_ACTOR };
         const list = await (options.yes ? purgeHistory(context, { reason: options.reason }) : previewPurge(context));

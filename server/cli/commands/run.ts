@@ -7,7 +7,7 @@ import { loadProject, withDatabase } from "../project.ts";
 import { stopSignal } from "../signals.ts";
 
 async function run(name: string, assignments: string[], options: GlobalOptions & LaunchOptions): Promise<void> {
-  const project = await loadProject(options, { runsJobs: true });
+  const project = await loadProject(options, { needsConfig: true });
   const job = findJob(project.config, name);
   const params = paramsFromText(job, parseAssignments(assignments));
   const launch = { job, params, next: options.next, redo: options.redo };

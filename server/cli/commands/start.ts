@@ -52,7 +52,7 @@ export function register(program: Command): void {
     .option("--no-worker", "run no jobs and fire no triggers")
     .action(async (_, command: Command) => {
       const options = command.optsWithGlobals<StartOptions>();
-      const project = await loadProject(options, { runsJobs: options.worker });
+      const project = await loadProject(options, { needsConfig: options.worker });
       const stop = stopSignal();
       await withDatabase(project, (database) => runNode(project, database, options, stop));
     });

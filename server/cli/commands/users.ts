@@ -36,7 +36,6 @@ function addAccounts(users: Command): void {
   apiAction<{ role?: Role }, Name>(
     users
       .command("create")
-      .alias("add")
       .description("create a user, with a password from a prompt or stdin; the first is an admin, later ones viewers")
       .argument("<name>")
       .addOption(roleOption()),
