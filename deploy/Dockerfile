@@ -1,4 +1,6 @@
 # An image of your project. Copy this file and Dockerfile.dockerignore next to its package.json.
+# The build cannot see a checkout, so depend on a tarball in the project. In the checkout, run `npm ci` and
+# `npm pack --pack-destination <project>`; in the project, `npm install ./tidemark-*.tgz`.
 FROM node:22-slim
 
 ENV NODE_ENV=production \
@@ -10,7 +12,7 @@ RUN install -d -o 1000 -g 1000 /app
 USER 1000:1000
 WORKDIR /app
 
-COPY --chown=1000:1000 package.json package-lock.json ./
+COPY --chown=1000:1000 package.json package-lock.json tidemark-*.tgz ./
 RUN npm ci --omit=dev && npm cache clean --force
 COPY --chown=1000:1000 . .
 
