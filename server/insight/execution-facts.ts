@@ -4,7 +4,7 @@ import { groupBy } from "./lists.ts";
 import { loadNodes, type NodeFacts } from "./node-facts.ts";
 import { historiesOf, isStalled, type StepHistory } from "./progress.ts";
 import { narrowedTo } from "./scans.ts";
-import { loadMasks, type Mask, maskJavaParams } from "./secrets.ts";
+import { loadMasks, type Mask, maskError, maskJavaParams } from "./secrets.ts";
 import { notFound, type Reader, type Source } from "./source.ts";
 import { type Blocker, isRunning, loadBlockers, loadSteps, type StepRow } from "./step-facts.ts";
 import type { Parameter, Status } from "./views/batch.ts";
@@ -35,7 +35,7 @@ export interface ExecutionRow {
   waitReason: WaitReason | null;
   error: StoredError | null;
   now: string;
-  /** Parameters, exit messages and the steps' contexts have been through it. Anything else that the job stored must be too. */
+  /** Parameters, errors and the steps' contexts have been through it. Anything else that the job stored must be too. */
   mask: Mask;
 }
 
@@ -81,7 +81,7 @@ export async function loadExecutionRows(source: Source, ids: number[]): Promise<
   return rows.map((row) => {
     const mask = maskFor(row.instanceId);
     const params = source.attached ? maskJavaParams(row.params, mask) : row.params;
-    return { ...row, params, exitMessage: mask(row.exitMessage), mask };
+    return { ...row, params, exitMessage: mask(row.exitMessage), error: row.error && maskError(row.error, mask), mask };
   });
 }
 
@@ -109,6 +109,7 @@ export function maskStep(row: StepRow, mask: Mask): StepRow {
   return {
     ...row,
     exitMessage: mask(row.exitMessage),
+    error: row.error && maskError(row.error, mask),
     context: { writer, position: mask(position), value: mask(value) },
   };
 }

@@ -1,5 +1,6 @@
+import { loadExecutionRows } from "./execution-facts.ts";
 import { allOf, idCursor, type PageRequest, toPage } from "./paging.ts";
-import type { Reader } from "./source.ts";
+import { notFound, type Reader } from "./source.ts";
 import { LogLevel, type LogLine } from "./views/batch.ts";
 import type { Page } from "./views/common.ts";
 
@@ -9,6 +10,9 @@ export async function listLogs(
   request: PageRequest & { level?: LogLine["level"] | undefined },
 ): Promise<Page<LogLine>> {
   const { sql } = source;
+  const [execution] = await loadExecutionRows(source, [executionId]);
+  if (!execution) throw notFound("execution", executionId);
+  const { mask } = execution;
   const cursor = idCursor(request);
   const levels = LogLevel.options.slice(LogLevel.options.indexOf(request.level ?? "debug"));
   const rows = await source.read<LogLine>`
@@ -18,5 +22,6 @@ export async function listLogs(
       cursor !== undefined && sql`id < ${cursor}`,
     ])}
     order by id desc limit ${request.limit + 1}`;
-  return toPage(rows, request, ({ id }) => id);
+  const lines = rows.map((row) => ({ ...row, message: mask(row.message), fields: mask(row.fields) }));
+  return toPage(lines, request, ({ id }) => id);
 }

@@ -58,3 +58,26 @@ test("a secret that a job puts in its results, checkpoints, partitions or skippe
     expect(text, path).not.toMatch(new RegExp(`s3cr|ken/|${PIN}`));
   }
 });
+
+test("a secret that a job encodes into a log line or an error is masked", async () => {
+  const job = defineJob({
+    name: "leaky",
+    params: z.object({ token: z.string() }),
+    identity: [],
+    secret: ["token"],
+    async run({ params: { token }, step, log }) {
+      const url = `https://x.example/?t=${encodeURIComponent(token)}`;
+      log.info(`Fetching ${url} with ${JSON.stringify({ token })}`);
+      await step.run("fetch", () => Promise.reject(new Error(`${url} failed`, { cause: new Error(btoa(token)) })));
+    },
+  });
+  const api = await startApi({ jobs: [job] });
+  const { id } = await api.run("leaky", { token: TOKEN }, "FAILED");
+  const message = 'Fetching https://x.example/?t=*** with {"token":"***"}';
+  await api.until(`/executions/${id}/logs`, { items: expect.arrayContaining([expect.objectContaining({ message })]) });
+  for (const path of [`/executions/${id}`, `/executions/${id}/logs`, "/problems"]) {
+    const { text } = await api.send("GET", path);
+    expect(text, path).toContain("?t=***");
+    expect(text, path).not.toMatch(/s3cr|dG8ia2Vu/);
+  }
+});

@@ -1,6 +1,6 @@
 // A job may copy a secret parameter into its results, checkpoints and items. They are stored as they are, since a
 // restart needs them, and are masked on their way out.
-import { MASK, maskSecrets } from "../../lib/stored-error.ts";
+import { MASK, maskSecrets, type StoredError } from "../../lib/stored-error.ts";
 import { storableText } from "../../lib/text.ts";
 import { groupBy } from "./lists.ts";
 import type { Source } from "./source.ts";
@@ -83,6 +83,10 @@ function maskOf(values: unknown[], { byName }: { byName: boolean }): Mask {
 
 /** For what Java stored outside any instance. */
 export const maskByName: Mask = maskOf([], { byName: true });
+
+export function maskError(error: StoredError, mask: Mask): StoredError {
+  return { ...error, message: mask(error.message), cause: error.cause && maskError(error.cause, mask) };
+}
 
 export function maskJavaParams(params: Parameter[], mask: Mask): Parameter[] {
   return params.map((param) => ({ ...param, value: hasSecretName(param.name) ? MASK : mask(param.value) }));
