@@ -84,3 +84,12 @@ test("a config can use .env, path aliases and extensionless imports, in a Common
   writeFileSync(join(cwd, ".env"), `DATABASE_URL=${url}\nGREETING="ahoy there"\n`);
   expect(await tidemark("run", "greet", "--json").json()).toMatchObject({ result: "ahoy there" });
 });
+
+test("in a Next.js app, .env.local wins over .env, and a module may import server-only", async () => {
+  const { url } = await scratchDatabase();
+  const { cwd, tidemark } = projectWith(`import "server-only";
+    export default defineConfig({ jobs: [defineJob({ name: "env", run: () => [process.env.A, process.env.B] })] });`);
+  writeFileSync(join(cwd, ".env"), "A=shared\nB=shared\n");
+  writeFileSync(join(cwd, ".env.local"), `DATABASE_URL=${url}\nB=local\n`);
+  expect(await tidemark("run", "env", "--json").json()).toMatchObject({ result: ["shared", "local"] });
+});

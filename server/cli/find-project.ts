@@ -1,5 +1,5 @@
 import { existsSync, statSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import { TidemarkError } from "../../lib/errors.ts";
 
 const CONFIG_NAMES = ["ts", "mts", "js", "mjs"].map((extension) => `tidemark.config.${extension}`);
@@ -17,8 +17,8 @@ export function findProject(given: string | undefined): { dir: string; configFil
   return { dir: resolve(dirname(found ?? ".")), configFile: found && resolve(found) };
 }
 
-/** Loads the project's `.env`. Variables that are already set win. */
+/** Variables that are already set win, and then `.env.local`, so a Next.js app and its worker find one database. */
 export function loadEnvironment(given: string | undefined): void {
-  const file = join(resolve(dirname(given ?? ".")), ".env");
-  if (isFile(file)) process.loadEnvFile(file);
+  const files = [".env.local", ".env"].map((name) => resolve(dirname(given ?? "."), name));
+  for (const file of files.filter(isFile)) process.loadEnvFile(file);
 }

@@ -15,8 +15,9 @@ function canResolve(file: string, name: string): boolean {
 
 function loaderFor(file: string): Jiti {
   const options: JitiOptions = {
-    // The config gets the library that is running, and its zod too if the project has none.
-    virtualModules: { tidemark, ...(canResolve(file, "zod") ? {} : { zod }) },
+    // The config gets the library that is running, and its zod too if the project has none. `server-only` is
+    // a marker that Next.js resolves by itself, in modules that an app shares with its tasks.
+    virtualModules: { tidemark, "server-only": {}, ...(canResolve(file, "zod") ? {} : { zod }) },
     // Without node_modules jiti would cache code in the shared /tmp, where another user could replace it.
     fsCache: existsSync(join(dirname(file), "node_modules")) || join(homedir(), ".cache", "tidemark"),
   };
