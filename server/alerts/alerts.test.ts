@@ -9,6 +9,7 @@ import { javaDatabase } from "../../test/support/attached.ts";
 import { upTo } from "../../test/support/engine.ts";
 import { arrayReader, defineConfig, defineJob, defineTask } from "../index.ts";
 import { startAlerts } from "./alerts.ts";
+import { endOutage, noteOutage } from "./outages.ts";
 
 /** Three nodes' alerting on one database. What the function channel receives is in `alerts`. */
 async function startCluster(options, setUp = {}) {
@@ -188,6 +189,21 @@ test("an attached source that cannot be read alerts once, whether or not it was 
   await sql`revoke select on batch_job_execution from ${role}`;
   await received([away, back, { kind: "unreachable", summary: expect.stringContaining("permission denied") }]);
   expect(JSON.stringify(alerts)).not.toContain("hunter2");
+});
+
+test("a source that another node still reads is no outage, however long one node fails", async () => {
+  const api = await startApi({ alerts: { test: { send() {} } } }, { worker: false });
+  const { database, config } = api;
+  const fail = () => noteOutage(database, config, "java", new Error("No route"));
+  const age = () => database.sql`update ${database.s}.tidemark_incident set opened_at = opened_at - interval '1 hour'`;
+  await fail();
+  await age();
+  await endOutage(database, config, "java");
+  await fail();
+  expect((await api.get("/settings")).alerts).toEqual([]);
+  await age();
+  await Promise.all([fail(), fail()]);
+  expect((await api.get("/settings")).alerts).toMatchObject([{ kind: "unreachable" }]);
 });
 
 test("a channel needs one destination, and a webhook keeps credentials out of its URL", () => {

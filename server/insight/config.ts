@@ -5,7 +5,7 @@ import { callback, durationMs } from "../../lib/options.ts";
 import { zoneOption } from "../scheduler/timing-options.ts";
 import type { Ref } from "./views/common.ts";
 
-export const ALERT_KINDS = ["failed", "stalled", "waiting", "slot", "no-success", "unreachable", "recovered"] as const;
+const ALERT_KINDS = ["failed", "stalled", "waiting", "slot", "no-success", "unreachable", "recovered"] as const;
 export type AlertKind = (typeof ALERT_KINDS)[number];
 
 /** What an alert channel receives. A delivery whose answer was lost is repeated with the same `id`. */

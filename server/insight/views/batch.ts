@@ -91,7 +91,7 @@ export const Counters = z
   .meta({ id: "Counters", description: "Of one attempt" });
 export type Counters = z.infer<typeof Counters>;
 
-export const StepPolicyView = z.object({
+const StepPolicyView = z.object({
   size: z.int().optional(),
   skipLimit: z.number().optional(),
   retryLimit: z.number().optional(),
