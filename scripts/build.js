@@ -14,7 +14,7 @@ const PARTS = {
   console: {
     command: ["next", "build"],
     output: ".next",
-    sources: ["app", "components", "next.config.mjs", "postcss.config.mjs"],
+    sources: ["app", "components", "lib/param-text.ts", "next.config.mjs", "postcss.config.mjs"],
   },
 };
 

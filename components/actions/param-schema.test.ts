@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { z } from "zod";
-import { fieldsOf, fitsFields, fromText } from "./param-schema.ts";
+import { fromText } from "../../lib/param-text.ts";
+import { fieldsOf, fitsFields } from "./param-schema.ts";
 
 const jobWith = (params) => ({ paramsSchema: z.toJSONSchema(params, { io: "input" }) });
 
@@ -16,7 +17,7 @@ test.each([
   [z.array(z.int()), "[1, 2]", [1, 2]],
 ])("text takes its parameter's type (%#)", (schema, text, value) => {
   const [field] = fieldsOf(jobWith(z.object({ only: schema })));
-  expect(fromText(field, text)).toEqual(value);
+  expect(fromText(field.types, text)).toEqual(value);
 });
 
 test("the fields do not fit a parameter that the job has dropped, or a job that takes any", () => {

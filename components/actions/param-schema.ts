@@ -1,4 +1,5 @@
 // A job's parameters as a form holds them: as text.
+import { alternativesIn } from "../../lib/param-text.ts";
 import type { JobDetail } from "../../server/http/api-types.ts";
 
 export type JobDefinition = NonNullable<JobDetail["definition"]>;
@@ -24,16 +25,12 @@ export interface ParamField extends Pick<Schema, "format" | "description" | "def
 
 type WithSchema = Pick<JobDefinition, "paramsSchema">;
 
-function typesOf({ type = [], anyOf = [] }: Schema): string[] {
-  return [...new Set([type, ...anyOf.map(typesOf)].flat())];
-}
-
 export function fieldsOf(definition: WithSchema | null | undefined): ParamField[] {
   const { properties = {}, required = [] }: Schema = definition?.paramsSchema ?? {};
   return Object.entries(properties).map(([name, property]) => ({
     ...property,
     name,
-    types: typesOf(property),
+    types: [...new Set(alternativesIn(property).map(({ type }) => type))],
     required: required.includes(name),
   }));
 }
@@ -46,15 +43,4 @@ export function fitsFields({ paramsSchema }: WithSchema, params: object): boolea
 
 export function toText(value: unknown): string {
   return typeof value === "string" ? value : JSON.stringify(value);
-}
-
-/** Text that is not JSON, or that a number would round, stays text, so that the schema says what it expected. */
-export function fromText({ types }: ParamField, text: string): unknown {
-  if (types.length === 0 || types.includes("string")) return text;
-  if (/^[+-]?\d+$/.test(text)) return Number.isSafeInteger(Number(text)) ? Number(text) : text;
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text;
-  }
 }

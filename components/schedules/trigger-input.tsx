@@ -1,6 +1,7 @@
 import { type ReactNode, useId, useState } from "react";
+import { fromText } from "../../lib/param-text.ts";
 import { ParamFields } from "../actions/param-fields.tsx";
-import { fieldsOf, fitsFields, fromText, type JobDefinition, toText } from "../actions/param-schema.ts";
+import { fieldsOf, fitsFields, type JobDefinition, toText } from "../actions/param-schema.ts";
 import { Loaded } from "../api/loaded.tsx";
 import { useResource } from "../api/resource.ts";
 import { TextField } from "../ui/field.tsx";
@@ -41,7 +42,9 @@ function SchemaFields({ definition, draft, onChange }: InputProps & { definition
           placeholders={list}
           values={texts}
           onChange={(next, field) => {
-            const value = Object.hasOwn(next, field.name) ? fromText(field, next[field.name] as string) : undefined;
+            const value = Object.hasOwn(next, field.name)
+              ? fromText(field.types, next[field.name] as string)
+              : undefined;
             setTexts(next);
             onChange(Object.keys(next).length > 0 ? JSON.stringify({ ...params, [field.name]: value }) : "");
           }}

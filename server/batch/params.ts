@@ -1,6 +1,7 @@
 import { TidemarkError } from "../../lib/errors.ts";
 import { type Json, type JsonObject, toStored } from "../../lib/json.ts";
 import { suggestion } from "../../lib/options.ts";
+import { type Alternative, alternativesIn, fromText, takesText, wouldRound } from "../../lib/param-text.ts";
 import { inputJsonSchema, type JsonSchema, validate } from "../../lib/standard-schema.ts";
 import { maskSecrets } from "../../lib/stored-error.ts";
 import { isStorableText } from "../../lib/text.ts";
@@ -12,32 +13,19 @@ function invalid(job: AnyJob, problem: string): TidemarkError {
   return new TidemarkError("invalid", "INVALID_PARAMS", `Invalid parameters for job "${job.name}": ${problem}`);
 }
 
-/** The alternatives that a parameter's schema allows, each with one type. */
-export function alternativesOf(job: AnyJob, name: string): { type: string; format?: string | undefined }[] {
-  const flatten = (schema: JsonSchema): JsonSchema[] => [schema, ...(schema.anyOf ?? []).flatMap(flatten)];
-  return flatten(job.paramsJsonSchema.properties?.[name] ?? {}).flatMap(({ type = [], format }) =>
-    [type].flat().map((one) => ({ type: one, format })),
-  );
+export function alternativesOf(job: AnyJob, name: string): Alternative[] {
+  return alternativesIn(job.paramsJsonSchema.properties?.[name] ?? {});
 }
 
-function fromText(job: AnyJob, name: string, text: string): Json {
+function paramFromText(job: AnyJob, name: string, text: string): Json {
   const types = alternativesOf(job, name).map(({ type }) => type);
-  if (types.length === 0 || types.includes("string")) return text;
-  if (/^[+-]?\d+$/.test(text)) {
-    if (Number.isSafeInteger(Number(text))) return Number(text);
-    throw invalid(job, `${name} is too large to hold exactly as a number. Declare it as a string.`);
-  }
-  try {
-    return JSON.parse(text) as Json;
-  } catch {
-    // The schema's own message then says what was expected.
-    return text;
-  }
+  if (takesText(types) || !wouldRound(text)) return fromText(types, text);
+  throw invalid(job, `${name} is too large to hold exactly as a number. Declare it as a string.`);
 }
 
 /** Gives `name=value` text the JSON types that the job's schema asks for. */
 export function paramsFromText(job: AnyJob, texts: Record<string, string>): JsonObject {
-  return Object.fromEntries(Object.entries(texts).map(([name, text]) => [name, fromText(job, name, text)]));
+  return Object.fromEntries(Object.entries(texts).map(([name, text]) => [name, paramFromText(job, name, text)]));
 }
 
 /** The text of the job's secret parameters, to be masked wherever it turns up. */
