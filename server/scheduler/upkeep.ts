@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { recordAudit, SYSTEM_ACTOR } from "../../db/audit.ts";
 import { notify } from "../../db/notifications.ts";
 import { keyText } from "../../db/schema/scheduler-names.ts";
@@ -12,6 +13,8 @@ import { freeUnheld, pauseFailing } from "./store/states.ts";
 import { briefTransaction, isPassing, STALL_MS } from "./transaction.ts";
 
 const UPKEEP_MS = 1000;
+/** Every execution's end wakes it, on every node, though most hold no trigger. */
+const REST_MS = 25;
 const MAX_SYNC_MS = 3_600_000;
 
 /** Frees the triggers whose job has ended, repairs orphans, and follows workers as they come and go. */
@@ -54,8 +57,10 @@ export class Upkeep {
     };
     stop.addEventListener("abort", this.wake);
     while (!stop.aborted) {
-      if (await briefTransaction(member, database, (store) => this.#free(store)).catch(report)) this.#onFreed();
+      const freed = await briefTransaction(member, database, (store) => this.#free(store)).catch(report);
+      if (freed) this.#onFreed();
       await this.sync().catch(report);
+      if (!freed) await sleep(REST_MS);
       await this.#alarm.wait(UPKEEP_MS);
     }
   }
