@@ -1,13 +1,14 @@
 // Keeps the stored triggers in step with the configs of the live workers.
+
 import { isDeepStrictEqual } from "node:util";
 import type { NodeDefinitions } from "../../db/schema/cluster.ts";
 import type { TriggerOrigin } from "../../db/schema/scheduler.ts";
 import { keyText, SCHEDULER_NAME, type TargetKind, type TriggerKey } from "../../db/schema/scheduler-names.ts";
-import type { Store } from "../../db/store.ts";
+import type { Query, Store } from "../../db/store.ts";
 import { findCalendar } from "./calendar-options.ts";
 import type { SchedulerNode } from "./scheduler-node.ts";
 import { parsePayload } from "./store/payload.ts";
-import { type Fragment, isTriggerK, keyRecords, lockTriggerAccess, records } from "./store/sql.ts";
+import { isTriggerK, keyRecords, lockTriggerAccess, records } from "./store/sql.ts";
 import { findTrigger, recordOf, retireTrigger, saveTriggers, type TriggerChange } from "./store/triggers.ts";
 import type { TriggerRecord } from "./store/write-triggers.ts";
 import { isRepeatable } from "./task.ts";
@@ -18,7 +19,7 @@ interface Worker {
   defines: NodeDefinitions;
 }
 
-function fromLiveWorkers({ sql, s }: Store): Fragment {
+function fromLiveWorkers({ sql, s }: Store): Query {
   return sql`from ${s}.tidemark_node where settled_at is null and ended_at is null and role = 'worker'`;
 }
 
@@ -31,7 +32,7 @@ export async function isDeclared(store: Store, key: TriggerKey): Promise<boolean
   return (await liveWorkers(store)).some(({ defines }) => defines.triggers.includes(keyText(key)));
 }
 
-function stateLock({ sql }: Store): Fragment {
+function stateLock({ sql }: Store): Query {
   return sql`sched_name = ${SCHEDULER_NAME} and lock_name = 'STATE_ACCESS'`;
 }
 

@@ -1,8 +1,9 @@
 // Finding and locking the triggers that are due.
+
 import type { PendingQuery } from "postgres";
 import { ALL_GROUPS, SCHEDULER_NAME, type TargetKind } from "../../../db/schema/scheduler-names.ts";
-import type { Store } from "../../../db/store.ts";
-import { clockMs, type Fragment } from "./sql.ts";
+import type { Query, Store } from "../../../db/store.ts";
+import { clockMs } from "./sql.ts";
 import { type TriggerRow, triggerColumns } from "./stored-trigger.ts";
 
 /** What limits a target's share of a claim: the launches of one transaction, the work pool, or the task slots. */
@@ -22,7 +23,7 @@ export interface Offer {
 }
 
 /** The offered targets that have room and are free to run. */
-function openTargets({ sql, s }: Store, { kinds, names, lanes, exclusive, room }: Offer): Fragment {
+function openTargets({ sql, s }: Store, { kinds, names, lanes, exclusive, room }: Offer): Query {
   return sql`
     select * from (
       select *, case lane when 'job' then ${room.job}::int when 'run' then ${room.run}::int else ${room.transaction}::int end as room
@@ -34,7 +35,7 @@ function openTargets({ sql, s }: Store, { kinds, names, lanes, exclusive, room }
 }
 
 /** The queue of `target`, without the triggers whose parameters only another node's config knows. */
-function queue({ sql, s }: Store, { declared }: Offer): Fragment {
+function queue({ sql, s }: Store, { declared }: Offer): Query {
   return sql`
     ${s}.qrtz_triggers t
     where sched_name = ${SCHEDULER_NAME} and job_group = target.kind and job_name = target.name and trigger_state = 'WAITING'
@@ -45,7 +46,7 @@ function queue({ sql, s }: Store, { declared }: Offer): Fragment {
 }
 
 /** Start of the transaction, in epoch milliseconds. What is due then is due for the whole claim. */
-function claimTime({ sql }: Store): Fragment {
+function claimTime({ sql }: Store): Query {
   return sql`floor(extract(epoch from now()) * 1000)::bigint`;
 }
 
@@ -111,7 +112,7 @@ export interface Outlook {
 
 export async function readOutlook(store: Store, offer: Offer): Promise<Outlook> {
   const { sql } = store;
-  const first = (range: Fragment): Fragment =>
+  const first = (range: Query): Query =>
     sql`(select next_fire_time from ${queue(store, offer)} and next_fire_time ${range} order by next_fire_time limit 1)`;
   const [outlook] = await sql<[Outlook]>`
     select count(${first(sql`between 0 and ${claimTime(store)}`)}) > 0 as behind,

@@ -1,9 +1,9 @@
 import type { FireCause, FireOutcome } from "../../../db/schema/scheduler.ts";
 import { keyText, type TargetKind, type TriggerKey } from "../../../db/schema/scheduler-names.ts";
-import type { Store } from "../../../db/store.ts";
+import type { Query, Store } from "../../../db/store.ts";
 import type { StoredError } from "../../../lib/stored-error.ts";
 import type { Missed } from "../time/misfire.ts";
-import { type Fragment, records } from "./sql.ts";
+import { records } from "./sql.ts";
 
 /** A row of `tidemark_fire`, with times in epoch milliseconds. What is left out takes its commonest value. */
 export interface HistoryEntry {
@@ -36,7 +36,7 @@ export function missedFields({
   return { outcome: "missed", scheduledAt: first, missedUntil: last, missedCount: count, missedReason: reason };
 }
 
-export function recordHistory(store: Store, nodeId: string | null, entries: readonly HistoryEntry[]): Fragment {
+export function recordHistory(store: Store, nodeId: string | null, entries: readonly HistoryEntry[]): Query {
   const { sql, s } = store;
   return sql`
     insert into ${s}.tidemark_fire (trigger_group, trigger_name, job_group, job_name, cause, outcome,
@@ -59,7 +59,7 @@ export type SlotStanding = "succeeded" | "in-progress" | "purged" | "open";
  * that ask about one slot take turns, so that the second sees the fire that the first began.
  */
 export async function lockSlot({ sql, s, schema }: Store, key: TriggerKey, slot: number): Promise<SlotStanding> {
-  const isKey = (): Fragment => sql`trigger_group = ${key.group} and trigger_name = ${key.name}`;
+  const isKey = (): Query => sql`trigger_group = ${key.group} and trigger_name = ${key.name}`;
   const [, [{ standing }]] = await sql.batch([
     sql`select pg_advisory_xact_lock(hashtextextended(${`tidemark slot ${schema} ${keyText(key)} ${slot}`}, 0))`,
     sql<[{ standing: SlotStanding }]>`

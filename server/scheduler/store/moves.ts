@@ -1,9 +1,10 @@
 // What a claim writes to the triggers that it has locked.
+
 import type { TriggerState } from "../../../db/schema/quartz.ts";
 import type { TriggerKey } from "../../../db/schema/scheduler-names.ts";
-import type { Store } from "../../../db/store.ts";
+import type { Query, Store } from "../../../db/store.ts";
 import type { StoredError } from "../../../lib/stored-error.ts";
-import { type Fragment, isTriggerK, records } from "./sql.ts";
+import { isTriggerK, records } from "./sql.ts";
 
 /** What is left out stays as it is. */
 export interface Move {
@@ -19,7 +20,7 @@ export interface Move {
   repeatCount?: number | undefined;
 }
 
-export function moveTriggers(store: Store, moves: readonly Move[]): Fragment {
+export function moveTriggers(store: Store, moves: readonly Move[]): Query {
   const { sql, s } = store;
   return sql`
     with moves as materialized (
@@ -38,7 +39,7 @@ export function moveTriggers(store: Store, moves: readonly Move[]): Fragment {
     from moves where t.ctid = tid`;
 }
 
-export function deleteOneShots(store: Store, rows: readonly (TriggerKey & { tid: string })[]): Fragment {
+export function deleteOneShots(store: Store, rows: readonly (TriggerKey & { tid: string })[]): Query {
   const { sql, s } = store;
   return sql`
     with gone as (
@@ -53,7 +54,7 @@ export function noteOnTrigger(
   { sql, s }: Store,
   key: TriggerKey,
   note: { executionId: number } | { error: StoredError },
-): Fragment {
+): Query {
   const change =
     "error" in note
       ? sql`error = ${JSON.stringify(note.error)}::text::jsonb`

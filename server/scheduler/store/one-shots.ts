@@ -1,10 +1,10 @@
 // Delayed events, retries and manual fires. These statements can run in a caller's transaction, through a driver that
 // is not ours, so each is plain text with a single text parameter.
+
 import { channelOf } from "../../../db/notifications.ts";
 import { SCHEDULER_NAME, type TargetKind, type TriggerKey } from "../../../db/schema/scheduler-names.ts";
-import type { Store } from "../../../db/store.ts";
+import type { Query, Store } from "../../../db/store.ts";
 import type { Payload } from "./payload.ts";
-import type { Fragment } from "./sql.ts";
 
 export interface OneShot extends TriggerKey {
   kind: TargetKind;
@@ -85,6 +85,6 @@ export function textOf({ before, after }: PortableStatement): string {
   return `${before}$1${after}`;
 }
 
-export function runPortable({ sql }: Store, statement: PortableStatement): Fragment {
+export function runPortable({ sql }: Store, statement: PortableStatement): Query {
   return sql.unsafe(textOf(statement), [statement.parameter], { prepare: true });
 }

@@ -1,15 +1,16 @@
 // A task's fire from its claim to its end. Its row in `qrtz_fired_triggers` is the token: the transaction that deletes
 // the row records the outcome, and any other finds nothing to record.
+
 import { randomBytes, randomUUID } from "node:crypto";
 import { notify } from "../../../db/notifications.ts";
 import type { FireCause } from "../../../db/schema/scheduler.ts";
 import { keyText, RETRY_GROUP, SCHEDULER_NAME, type TriggerKey } from "../../../db/schema/scheduler-names.ts";
-import type { Store } from "../../../db/store.ts";
+import type { Query, Store } from "../../../db/store.ts";
 import type { StoredError } from "../../../lib/stored-error.ts";
 import { type HistoryEntry, recordHistory } from "./history.ts";
 import { type OneShot, runPortable, storeOneShots } from "./one-shots.ts";
 import { inputOf, type Payload } from "./payload.ts";
-import { clockMs, type Fragment, isTriggerK, keyRecords, records } from "./sql.ts";
+import { clockMs, isTriggerK, keyRecords, records } from "./sql.ts";
 import { lockTriggers, pauseFailing, restate, restateLocked } from "./states.ts";
 
 /** `group` and `name` are those of the trigger that it is filed under. */
@@ -64,7 +65,7 @@ function holderOf({ group, name, payload }: Fire): TriggerKey {
   return payload.holder ?? { group, name };
 }
 
-export function beginFires(store: Store, nodeId: string, fires: readonly Fire[]): Fragment {
+export function beginFires(store: Store, nodeId: string, fires: readonly Fire[]): Query {
   const { sql, s } = store;
   const rows = fires.map((fire) => ({
     id: fire.entryId,

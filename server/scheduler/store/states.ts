@@ -1,13 +1,14 @@
 // A live trigger's state follows from two facts: whether it is paused, and whether a run holds it. Whoever changes
 // either fact locks the trigger and then, in a new statement, works the state out again, so no change is lost.
+
 import { recordAudit, SYSTEM_ACTOR } from "../../../db/audit.ts";
 import type { TriggerState } from "../../../db/schema/quartz.ts";
 import { ALL_GROUPS, keyText, SCHEDULER_NAME, type TriggerKey } from "../../../db/schema/scheduler-names.ts";
-import type { Store } from "../../../db/store.ts";
-import { type Fragment, keyRecords } from "./sql.ts";
+import type { Query, Store } from "../../../db/store.ts";
+import { keyRecords } from "./sql.ts";
 
 /** Whether the job instance that the trigger `d` last launched is still going, in whichever execution. */
-export function instanceRuns({ sql, s }: Store): Fragment {
+export function instanceRuns({ sql, s }: Store): Query {
   return sql`(d.job_instance_id is not null and exists (select from ${s}.batch_job_execution e
     where e.job_instance_id = d.job_instance_id and e.status || '' in ('STARTING', 'STARTED', 'STOPPING')))`;
 }
@@ -16,7 +17,7 @@ export function instanceRuns({ sql, s }: Store): Fragment {
  * Whether a run holds the trigger `t`: its own, the wait for a retry of that, or any run of its exclusive task. A
  * backfill's run is filed under the trigger that it fills, and holds only the backfill, which its entry id names.
  */
-function isHeld(store: Store): Fragment {
+function isHeld(store: Store): Query {
   const { sql, s } = store;
   const key = sql`t.trigger_group || '/' || t.trigger_name`;
   return sql`exists (
@@ -31,7 +32,7 @@ function isHeld(store: Store): Fragment {
       end offset 0)`;
 }
 
-function isPaused({ sql, s }: Store): Fragment {
+function isPaused({ sql, s }: Store): Query {
   return sql`exists (
     select from ${s}.tidemark_trigger d where d.trigger_group = t.trigger_group and d.trigger_name = t.trigger_name
       and (d.paused_at is not null or exists (select from ${s}.qrtz_paused_trigger_grps g
@@ -60,7 +61,7 @@ export function restateLocked(store: Store, rows: readonly { tid: string }[]): P
 /** Triggers with a schedule, which excludes delayed events. The group `ALL_GROUPS` is all of them. */
 export type Scope = { keys: readonly TriggerKey[] } | { group: string } | { tasks: readonly string[] };
 
-function keysIn(store: Store, scope: Scope): Fragment {
+function keysIn(store: Store, scope: Scope): Query {
   const { sql, s } = store;
   if ("keys" in scope) return sql`select * from ${keyRecords(store, scope.keys)}`;
   const all = sql`select trigger_group as "group", trigger_name as name from ${s}.tidemark_trigger`;

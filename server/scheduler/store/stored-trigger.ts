@@ -1,15 +1,16 @@
 // Between a trigger's rows and its position.
+
 import type { TriggerState } from "../../../db/schema/quartz.ts";
 import type { Overlap, TriggerOrigin } from "../../../db/schema/scheduler.ts";
 import { SCHEDULER_NAME, type TargetKind, type TriggerKey } from "../../../db/schema/scheduler-names.ts";
-import type { Store } from "../../../db/store.ts";
+import type { Query, Store } from "../../../db/store.ts";
 import { TidemarkError } from "../../../lib/errors.ts";
 import type { Calendar } from "../time/calendar.ts";
 import { type MisfirePolicy, misfirePolicy } from "../time/misfire.ts";
 import { CLOCK_UNITS, type Schedule, UNITS } from "../time/schedule.ts";
 import type { Position } from "../time/timeline.ts";
 import { HOUR, MINUTE, SECOND } from "../time/zone.ts";
-import { type Fragment, isTriggerK, records } from "./sql.ts";
+import { isTriggerK, records } from "./sql.ts";
 import { instanceRuns } from "./states.ts";
 
 /** "None" in `next_fire_time` and `prev_fire_time`. In `end_time` it is 0. */
@@ -32,7 +33,7 @@ export interface TriggerRow extends TriggerKey {
   jobData: Buffer | null;
 }
 
-export function triggerColumns({ sql }: Store): Fragment {
+export function triggerColumns({ sql }: Store): Query {
   return sql`
     ctid::text as tid, trigger_group as "group", trigger_name as name, job_group as kind, job_name as "jobName",
     trigger_state as state, trigger_type as type, coalesce(next_fire_time, -1)::float8 as next,

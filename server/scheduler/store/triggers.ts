@@ -1,7 +1,8 @@
 // Storing, replacing and removing triggers that have a schedule. Callers hold the TRIGGER_ACCESS lock.
+
 import { isDeepStrictEqual } from "node:util";
 import { ALL_GROUPS, SCHEDULER_NAME, type TriggerKey } from "../../../db/schema/scheduler-names.ts";
-import type { Store } from "../../../db/store.ts";
+import type { Query, Store } from "../../../db/store.ts";
 import { TidemarkError } from "../../../lib/errors.ts";
 import { toStored } from "../../../lib/json.ts";
 import type { TriggerFacts } from "../rules.ts";
@@ -11,7 +12,7 @@ import { allSlotsFrom, movedPast, type Position, slotAfter } from "../time/timel
 import { scheduleOf, timingShape } from "../timing-options.ts";
 import type { TriggerDefinition, TriggerSettings } from "../trigger-options.ts";
 import { missedFields, recordHistory } from "./history.ts";
-import { type Fragment, readClock } from "./sql.ts";
+import { readClock } from "./sql.ts";
 import {
   decodeTrigger,
   NO_TIME,
@@ -32,7 +33,7 @@ export interface StoredTrigger {
   decoded: { position: Position; policy: MisfirePolicy } | undefined;
 }
 
-function isKey({ sql }: Store, { group, name }: TriggerKey): Fragment {
+function isKey({ sql }: Store, { group, name }: TriggerKey): Query {
   return sql`trigger_group = ${group} and trigger_name = ${name}`;
 }
 
@@ -46,7 +47,7 @@ export async function findTrigger(
     select ${triggerColumns(store)} from ${s}.qrtz_triggers where sched_name = ${SCHEDULER_NAME} and ${isKey(store, key)}
     ${lock === "lock" ? sql`for update` : sql``}`;
   if (!row) return undefined;
-  const groupIsPaused = (group: string): Fragment =>
+  const groupIsPaused = (group: string): Query =>
     sql`exists (select from ${s}.qrtz_paused_trigger_grps where sched_name = ${SCHEDULER_NAME} and trigger_group = ${group})`;
   const [[parts], calendars, [detail]] = await Promise.all([
     readParts(store, [row]),

@@ -1,13 +1,14 @@
 // All the rows of triggers that have a schedule, written or deleted together. Those that exist must be locked.
+
 import { notify } from "../../../db/notifications.ts";
 import type { TriggerOrigin } from "../../../db/schema/scheduler.ts";
 import { SCHEDULER_NAME, type TriggerKey } from "../../../db/schema/scheduler-names.ts";
-import type { Store } from "../../../db/store.ts";
+import type { Query, Store } from "../../../db/store.ts";
 import { misfireCode } from "../time/misfire.ts";
 import type { Position } from "../time/timeline.ts";
 import { type TriggerDefinition, targetOf } from "../trigger-options.ts";
 import type { Payload } from "./payload.ts";
-import { type Fragment, isTriggerK, keyRecords, records } from "./sql.ts";
+import { isTriggerK, keyRecords, records } from "./sql.ts";
 import { restate } from "./states.ts";
 import { encodeSchedule, NO_TIME } from "./stored-trigger.ts";
 
@@ -24,7 +25,7 @@ export interface TriggerWrite extends TriggerRecord {
 
 const CHILD_TABLES = ["qrtz_simple_triggers", "qrtz_cron_triggers", "qrtz_simprop_triggers"];
 
-function deleteFrom(store: Store, table: string, keys: readonly TriggerKey[]): Fragment {
+function deleteFrom(store: Store, table: string, keys: readonly TriggerKey[]): Query {
   const { sql, s } = store;
   const from = sql`from ${s}.${sql.identifier(table)}`;
   const isK =
@@ -59,7 +60,7 @@ function rowOf({ origin, definition, payload, position }: TriggerWrite): object 
 }
 
 /** Unused columns hold what Quartz puts there. */
-function insertRows(store: Store, writes: readonly TriggerWrite[]): Fragment {
+function insertRows(store: Store, writes: readonly TriggerWrite[]): Query {
   const { sql, s } = store;
   const key = sql`${SCHEDULER_NAME}, name, "group"`;
   return sql`
