@@ -73,7 +73,8 @@ export async function createTestDatabase(options: z.input<typeof testDatabaseOpt
       await database?.close();
       if (created) await admin`drop database if exists ${admin.identifier(name)} with (force)`;
     } finally {
-      await admin.end();
+      // A polite end would wait on a socket that does not keep the process alive.
+      await admin.end({ timeout: 0 });
       await server.release();
     }
   }
