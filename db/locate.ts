@@ -31,7 +31,7 @@ export async function locateDatabase(options: DatabaseOptions, where: Whereabout
   if (url !== undefined) return { settings: { ...parsed, url }, embedded: false, release: async () => {} };
   if (process.env.NODE_ENV === "production" && !where.allowEmbedded) {
     const message =
-      "NODE_ENV is production and no database is set. Set DATABASE_URL or `database.url`. To keep the data on this machine's disk instead, where no other machine can share it, pass --embedded.";
+      "NODE_ENV is production and no database is set. Set DATABASE_URL or `database.url`. To keep the data on this machine's disk instead, where no other machine can share it, give the `tidemark` command --embedded.";
     throw new TidemarkError("invalid", "NO_DATABASE", message);
   }
   const { Lease } = await import("./embedded/lease.ts");

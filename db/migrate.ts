@@ -1,14 +1,9 @@
-import { readdir, readFile } from "node:fs/promises";
 import type { Sql } from "postgres";
 import { codeOf, TidemarkError } from "../lib/errors.ts";
-import { packagePath } from "../lib/package.ts";
 import { READ_COMMITTED } from "./connection.ts";
 import { SCHEMA_PLACEHOLDER } from "./schema/namespace.ts";
+import { functionsScript, migrations } from "./scripts.ts";
 import { type Store, storeOn } from "./store.ts";
-
-export async function migrationFiles(): Promise<string[]> {
-  return (await readdir(packagePath("db/migrations"))).filter((name) => name.endsWith(".sql")).sort();
-}
 
 /** How many migrations the schema has had. */
 export async function schemaVersion({ sql, s, schema }: Store): Promise<number> {
@@ -39,40 +34,39 @@ export function quoted(name: string): string {
   return `"${name.replaceAll('"', '""')}"`;
 }
 
-export async function readScript(schema: string, ...path: string[]): Promise<string> {
-  const text = await readFile(packagePath("db", ...path), "utf8");
-  return text
+export function inSchema(schema: string, script: string): string {
+  return script
     .replace(`CREATE SCHEMA "${SCHEMA_PLACEHOLDER}";`, "")
     .replaceAll(`"${SCHEMA_PLACEHOLDER}"`, () => quoted(schema));
 }
 
-async function apply(store: Store, files: string[]): Promise<void> {
+async function apply(store: Store): Promise<void> {
   const { sql, s, schema } = store;
   // Nodes that start together queue here. The version is read in a new statement, so it shows the winner's work.
   await sql`select pg_advisory_xact_lock(hashtextextended(${`tidemark migration ${schema}`}, 0))`;
   const version = await schemaVersion(store);
-  refuseNewer(schema, version, files.length);
-  for (const [index, file] of files.entries()) {
+  refuseNewer(schema, version, migrations.length);
+  for (const [index, migration] of migrations.entries()) {
     if (index < version) continue;
-    const ddl = await readScript(schema, "migrations", file);
+    const ddl = inSchema(schema, migration.ddl);
     if (index === 0) {
       await refuseForeignTables(store, ddl);
       // IF NOT EXISTS would still ask for the right to create schemas.
       if ((await sql`select from pg_namespace where nspname = ${schema}`).length === 0) await sql`create schema ${s}`;
     }
     await sql.unsafe(ddl);
-    await sql`insert into ${s}.tidemark_migration (version, name) values (${index + 1}, ${file})`;
+    await sql`insert into ${s}.tidemark_migration (version, name) values (${index + 1}, ${migration.name})`;
   }
-  if (version < files.length) await sql.unsafe(await readScript(schema, "functions.sql"));
+  if (version < migrations.length) await sql.unsafe(inSchema(schema, functionsScript));
 }
 
 /** Brings the schema up to date in one transaction. A schema that is up to date is only read. */
 export async function migrate(store: Store<Sql>): Promise<void> {
-  const [files, version] = await Promise.all([migrationFiles(), schemaVersion(store)]);
-  refuseNewer(store.schema, version, files.length);
-  if (version === files.length) return;
+  const version = await schemaVersion(store);
+  refuseNewer(store.schema, version, migrations.length);
+  if (version === migrations.length) return;
   try {
-    await store.sql.begin(READ_COMMITTED, (sql) => apply(storeOn(sql, store.schema), files));
+    await store.sql.begin(READ_COMMITTED, (sql) => apply(storeOn(sql, store.schema)));
   } catch (cause) {
     if (codeOf(cause) !== "42501") throw cause;
     const message = `Cannot create Tidemark's tables in schema "${store.schema}": ${(cause as Error).message}. Grant this role CREATE on the schema, name a schema that it owns in \`database.schema\`, or have the schema's owner run what \`tidemark migrate --sql --grant <role>\` prints.`;

@@ -1,5 +1,6 @@
 // SQL for teams whose application role may run no DDL.
-import { migrationFiles, quoted, readScript, refuseNewer } from "./migrate.ts";
+import { inSchema, quoted, refuseNewer } from "./migrate.ts";
+import { functionsScript, migrations } from "./scripts.ts";
 import { ownRelations } from "./snapshot.ts";
 
 /** All that a role needs to run Tidemark on an up-to-date schema. */
@@ -18,8 +19,7 @@ async function grantScript(schema: string, role: string): Promise<string> {
  * version, and on tables that exist already.
  */
 export async function migrationScript(schema: string, from: number, grantTo?: string): Promise<string> {
-  const files = await migrationFiles();
-  refuseNewer(schema, from, files.length);
+  refuseNewer(schema, from, migrations.length);
   const s = quoted(schema);
   // A schema's name holds no dollar sign.
   const opening =
@@ -27,12 +27,12 @@ export async function migrationScript(schema: string, from: number, grantTo?: st
       ? `IF NOT EXISTS (SELECT FROM pg_namespace WHERE nspname = $name$${schema}$name$) THEN CREATE SCHEMA ${s}; END IF;`
       : `IF (SELECT max(version) FROM ${s}.tidemark_migration) <> ${from} THEN RAISE 'The schema is not at version ${from}'; END IF;`;
   const parts = ["BEGIN;", `DO $check$ BEGIN ${opening} END $check$;`];
-  for (const [index, file] of files.entries()) {
+  for (const [index, { name, ddl }] of migrations.entries()) {
     if (index < from) continue;
-    parts.push((await readScript(schema, "migrations", file)).replaceAll("--> statement-breakpoint", "").trim());
-    parts.push(`INSERT INTO ${s}.tidemark_migration (version, name) VALUES (${index + 1}, '${file}');`);
+    parts.push(inSchema(schema, ddl).replaceAll("--> statement-breakpoint", "").trim());
+    parts.push(`INSERT INTO ${s}.tidemark_migration (version, name) VALUES (${index + 1}, '${name}');`);
   }
-  if (from < files.length) parts.push(await readScript(schema, "functions.sql"));
+  if (from < migrations.length) parts.push(inSchema(schema, functionsScript));
   if (grantTo !== undefined) parts.push(await grantScript(schema, grantTo));
   return [...parts, "COMMIT;"].join("\n\n");
 }

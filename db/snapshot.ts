@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { packagePath } from "../lib/package.ts";
-import { migrationFiles } from "./migrate.ts";
+import { migrations } from "./scripts.ts";
 
 /** The part of drizzle-kit's record of the schema that is read here. */
 export interface SnapshotTable {
@@ -18,7 +18,7 @@ interface Snapshot {
 
 /** Tidemark's tables and sequences, which may share their schema with others. */
 export async function ownRelations(): Promise<{ tables: Record<string, SnapshotTable>; sequences: string[] }> {
-  const newest = (await migrationFiles()).at(-1)?.replace(/_.*/, "_snapshot.json") ?? "";
+  const newest = migrations.at(-1)?.name.replace(/_.*/, "_snapshot.json") ?? "";
   const snapshot: Snapshot = JSON.parse(await readFile(packagePath("db/migrations/meta", newest), "utf8"));
   return {
     tables: Object.fromEntries(Object.values(snapshot.tables).map((table) => [table.name, table])),

@@ -1,6 +1,7 @@
 import { createPool, unreachable } from "../../db/connection.ts";
 import type { LocatedDatabase } from "../../db/locate.ts";
-import { migrationFiles, schemaVersion } from "../../db/migrate.ts";
+import { schemaVersion } from "../../db/migrate.ts";
+import { migrations } from "../../db/scripts.ts";
 import { type Store, storeOn } from "../../db/store.ts";
 import { codeOf } from "../../lib/errors.ts";
 import type { Config } from "../config.ts";
@@ -37,7 +38,7 @@ async function checkVersion({ sql, schema }: Store, found: number, known: number
 }
 
 async function checkTables(store: Store, config: Config): Promise<Finding[]> {
-  const known = (await migrationFiles()).length;
+  const known = migrations.length;
   const found = await schemaVersion(store).catch((error: unknown) =>
     codeOf(error) === "42501" ? undefined : Promise.reject(error),
   );

@@ -1,5 +1,5 @@
 // Compares the schema with what the migrations make. Only the catalogs are read, so this needs no rights.
-import { readScript } from "../../db/migrate.ts";
+import { functionsScript } from "../../db/scripts.ts";
 import { ownRelations, type SnapshotTable } from "../../db/snapshot.ts";
 import type { Store } from "../../db/store.ts";
 import { missingIndexes } from "../insight/settings.ts";
@@ -58,9 +58,8 @@ export async function checkDrift(store: Store): Promise<Finding[]> {
   const functions = await sql<
     { name: string }[]
   >`select proname as name from pg_proc where pronamespace = ${namespace}`;
-  const script = await readScript(schema, "functions.sql");
   const wanted = Array.from(
-    script.matchAll(/^create or replace function .*?\.(tidemark_\w+)\(/gm),
+    functionsScript.matchAll(/^create or replace function .*?\.(tidemark_\w+)\(/gm),
     ([, name = ""]) => name,
   );
   const present = new Set([...live, ...functions].map(({ name }) => name));

@@ -1,7 +1,6 @@
-import { readdir, readFile } from "node:fs/promises";
 import { schemaVersion } from "../../db/migrate.ts";
+import { migrations } from "../../db/scripts.ts";
 import type { Store } from "../../db/store.ts";
-import { packagePath } from "../../lib/package.ts";
 import type { Config } from "../config.ts";
 import { ownSource } from "./own-source.ts";
 import type { Settings } from "./views/system.ts";
@@ -9,8 +8,7 @@ import type { Settings } from "./views/system.ts";
 /** The indexes that the migrations make and that the schema lacks, or has in an invalid state. */
 export async function missingIndexes({ sql, schema }: Store): Promise<string[]> {
   const expected = new Set<string>();
-  for (const file of (await readdir(packagePath("db/migrations"))).filter((name) => name.endsWith(".sql")).sort()) {
-    const ddl = await readFile(packagePath("db/migrations", file), "utf8");
+  for (const { ddl } of migrations) {
     for (const [, verb, name = ""] of ddl.matchAll(/^(CREATE|DROP) (?:UNIQUE )?INDEX (?:"[^"]+"\.)?"(\w+)"/gm)) {
       if (verb === "CREATE") expected.add(name);
       else expected.delete(name);

@@ -96,6 +96,33 @@ test("the tutorial works as written, its test with tidemark/testing included", a
   expect(stdout).toMatch(/^warn +store .*embedded[\s\S]*^ok +drift/m);
 });
 
+test("a Next.js app bundles the library, and its route migrates and schedules", { timeout: 300_000 }, async () => {
+  const cwd = project("module");
+  mkdirSync(join(cwd, "app"));
+  writeFileSync(
+    join(cwd, "app/route.js"),
+    `import { connect, defineTask } from "tidemark";
+    export async function POST() {
+      const client = await connect();
+      await client.schedule(defineTask({ name: "expire", run() {} }), { id: "order-7", afterMs: 0 });
+      return new Response(null, { status: 204 });
+    }`,
+  );
+  const { url, sql } = await scratchDatabase();
+  const next = commandLine({
+    cwd,
+    program: [join(folder, "node_modules/.bin/next")],
+    env: { DATABASE_URL: url, NODE_ENV: "production", NEXT_TELEMETRY_DISABLED: "1" },
+  });
+  expect(await next("build")).toMatchObject({ code: 0, stderr: expect.not.stringContaining("node_modules/tidemark") });
+  const app = next("start", "--hostname", "127.0.0.1", "--port", 0);
+  const [, origin] = await app.printed(/(http:[/\d.:]+)[\s\S]*Ready/);
+  expect((await fetch(origin, { method: "POST" })).status).toBe(204);
+  app.ctrlC();
+  await app;
+  expect((await sql`select trigger_name from qrtz_triggers`.values()).flat()).toEqual(["order-7"]);
+});
+
 test("import and require both give the library, which loads neither Next nor React", async () => {
   const script = `
     const required = require("tidemark");
