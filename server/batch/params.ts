@@ -2,6 +2,7 @@ import { TidemarkError } from "../../lib/errors.ts";
 import { type Json, type JsonObject, toStored } from "../../lib/json.ts";
 import { suggestion } from "../../lib/options.ts";
 import { type Alternative, alternativesIn, fromText, takesText, wouldRound } from "../../lib/param-text.ts";
+import { secretForms } from "../../lib/secret-forms.ts";
 import { inputJsonSchema, type JsonSchema, validate } from "../../lib/standard-schema.ts";
 import { maskSecrets } from "../../lib/stored-error.ts";
 import { isStorableText } from "../../lib/text.ts";
@@ -28,11 +29,9 @@ export function paramsFromText(job: AnyJob, texts: Record<string, string>): Json
   return Object.fromEntries(Object.entries(texts).map(([name, text]) => [name, paramFromText(job, name, text)]));
 }
 
-/** The text of the job's secret parameters, to be masked wherever it turns up. */
+/** The forms of the job's secret parameters, to be masked wherever they turn up. */
 export function secretsOf(job: AnyJob, input: JsonObject): string[] {
-  const leaves = (value: Json | undefined): string[] =>
-    typeof value === "object" ? Object.values(value ?? {}).flatMap(leaves) : [String(value ?? "")];
-  return job.secret.flatMap((name) => leaves(input[name]));
+  return secretForms(job.secret.map((name) => input[name]));
 }
 
 /** What `run` gets: the schema's output for the stored input. */

@@ -260,6 +260,29 @@ test("safe-recover, recover-scope: a forced recovery ends the old work, and leav
   expect(await engine.sql`select from recovered`).toHaveLength(1);
 });
 
+test("a secret is masked in logs and stored errors when it is encoded too", async () => {
+  const apiKey = 'open "se/same"';
+  const encoded = [
+    encodeURIComponent(apiKey),
+    new URLSearchParams({ k: apiKey }),
+    JSON.stringify(apiKey),
+    btoa(apiKey),
+  ];
+  const job = jobOf(
+    ({ log }) => {
+      log.info(`sent ${encoded.join(" ")}`);
+      throw new Error(`sent ${encoded.join(" ")}`);
+    },
+    { params: z.object({ apiKey: z.string() }), identity: [], secret: ["apiKey"] },
+  );
+  const { executionId, error } = await engine.run(job, { apiKey });
+  const [line] = await engine.sql`
+    select message from tidemark_log where job_execution_id = ${executionId} and message like 'sent%'`;
+  for (const { message } of [error, line, logged.findLast((entry) => entry.message.startsWith("sent"))]) {
+    expect(message).toBe('sent *** k=*** "***" ***I=');
+  }
+});
+
 test("logs and stored errors name the job, instance, step and position, and hold no row data or secret", async () => {
   await engine.sql`create table numbers (n int)`;
   const job = jobOf(

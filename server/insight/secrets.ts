@@ -1,7 +1,8 @@
 // A job may copy a secret parameter into its results, checkpoints and items. They are stored as they are, since a
 // restart needs them, and are masked on their way out.
+
+import { leavesOf, secretForms } from "../../lib/secret-forms.ts";
 import { MASK, maskSecrets, type StoredError } from "../../lib/stored-error.ts";
-import { storableText } from "../../lib/text.ts";
 import { groupBy } from "./lists.ts";
 import type { Source } from "./source.ts";
 import type { Parameter } from "./views/batch.ts";
@@ -13,8 +14,6 @@ const noMask: Mask = (value) => value;
 
 /** A text that was cut short may end inside a secret. Fewer characters than this would match by chance. */
 const MIN_CUT_SECRET = 4;
-/** So would the Base64 of fewer bytes than this. */
-const MIN_ENCODED_SECRET = 6;
 
 /** Java marks nothing as secret, so a name that ends in one of these decides. PostgreSQL reads the pattern too. */
 const SECRET_WORDS =
@@ -29,11 +28,6 @@ export function hasSecretName(name: string): boolean {
   return SECRET_NAME.test(name);
 }
 
-function leavesOf(value: unknown): string[] {
-  if (typeof value === "object" && value !== null) return Object.values(value).flatMap(leavesOf);
-  return typeof value === "string" || typeof value === "number" ? [String(value)] : [];
-}
-
 function withoutCutSecret(text: string, secret: string): string {
   if (!text.endsWith("…")) return text;
   const kept = text.slice(0, -1);
@@ -44,27 +38,9 @@ function withoutCutSecret(text: string, secret: string): string {
   return text;
 }
 
-/** Inside a longer text, as in a Basic login, it may start at any byte of a group. Its edges depend on its neighbours. */
-function base64Forms(secret: string): string[] {
-  const bytes = Buffer.from(secret);
-  if (bytes.length < MIN_ENCODED_SECRET) return [];
-  return [0, 1, 2].map((lead) =>
-    Buffer.concat([Buffer.alloc(lead), bytes])
-      .toString("base64")
-      .slice(Math.ceil((lead * 4) / 3), Math.floor(((lead + bytes.length) * 4) / 3)),
-  );
-}
-
 function maskOf(values: unknown[], { byName }: { byName: boolean }): Mask {
-  const plain = leavesOf(values).filter((secret) => secret !== "");
-  // Also as JSON text, URLs and Base64 hold them, and the longest first, since one may contain another.
-  const forms = plain.flatMap((secret) => [
-    secret,
-    JSON.stringify(secret).slice(1, -1),
-    encodeURIComponent(storableText(secret, Infinity)),
-    ...base64Forms(secret),
-  ]);
-  const secrets = [...new Set(forms)].sort((a, b) => b.length - a.length);
+  const plain = leavesOf(values);
+  const secrets = secretForms(values);
   function maskText(text: string): string {
     const masked = secrets.reduce(withoutCutSecret, maskSecrets(text, secrets));
     return byName ? masked.replace(SECRET_IN_TEXT, `$1$2${MASK}`) : masked;
