@@ -15,7 +15,8 @@ import {
   restartExecution,
   stopExecution,
 } from "../operations/executions.ts";
-import type { Actor, OperationContext } from "../operations/perform.ts";
+import type { OperationContext } from "../operations/perform.ts";
+import type { Actor } from "../roles.ts";
 import { type Node, startNode } from "./node.ts";
 
 const POLL_MS = 50;

@@ -6,7 +6,7 @@ import { silentLogger } from "../../lib/logger.ts";
 import { gate, startApi } from "../../test/support/api.ts";
 import { freePort } from "../../test/support/cluster.ts";
 import { defineConfig, defineJob } from "../index.ts";
-import { ROLES } from "../operations/perform.ts";
+import { ROLES } from "../roles.ts";
 import { createApi } from "./app.ts";
 
 const idle = { worker: false };

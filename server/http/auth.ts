@@ -8,9 +8,9 @@ import { TidemarkError } from "../../lib/errors.ts";
 import type { Config } from "../config.ts";
 import type { Me } from "../insight/views/system.ts";
 import { hashSecret } from "../operations/credentials.ts";
-import type { Actor } from "../operations/perform.ts";
-import { type Client, findSession, LINK_ACTOR } from "../operations/sessions.ts";
+import { type Client, findSession } from "../operations/sessions.ts";
 import { findTokenActor } from "../operations/tokens.ts";
+import { type Actor, LINK_ACTOR } from "../roles.ts";
 import { isBehindTls } from "./guard.ts";
 
 export interface Caller {

@@ -11,7 +11,7 @@ import { ownSource } from "../insight/own-source.ts";
 import { prefixOf } from "../insight/refs.ts";
 import { databaseTime, type Source } from "../insight/source.ts";
 import type { Sources } from "../insight/sources.ts";
-import { type Actor, hasRole } from "../operations/perform.ts";
+import { type Actor, hasRole } from "../roles.ts";
 import type { Authenticate, Caller } from "./auth.ts";
 import { accessEndpoints } from "./endpoints/access.ts";
 import type { Endpoint } from "./endpoints/endpoint.ts";

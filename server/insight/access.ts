@@ -1,6 +1,6 @@
 // Users, tokens and sessions are always in Tidemark's own database, whatever source is shown.
 import type { Store } from "../../db/store.ts";
-import { LINK_ACTOR } from "../operations/sessions.ts";
+import { LINK_ACTOR } from "../roles.ts";
 import { ownSource } from "./own-source.ts";
 import type { LoginSession, Token, User } from "./views/system.ts";
 

@@ -1,4 +1,4 @@
-import { hasRole } from "../operations/perform.ts";
+import { hasRole } from "../roles.ts";
 import {
   type ExecutionFacts,
   type ExecutionRow,

@@ -1,6 +1,6 @@
 import type { AnyJob } from "../batch/job.ts";
 import { actionRefusal, type ExecutionAction, type Refusal } from "../batch/rules.ts";
-import { hasRole } from "../operations/perform.ts";
+import { hasRole } from "../roles.ts";
 import { seemsAlive } from "./diagnose-attached.ts";
 import { diagnoseExecution } from "./diagnose-execution.ts";
 import { type ExecutionFacts, type ExecutionRow, labelOf, loadExecutions } from "./execution-facts.ts";

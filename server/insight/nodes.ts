@@ -1,4 +1,4 @@
-import { drainRefusal } from "../operations/nodes.ts";
+import { drainRefusal } from "../cluster/rules.ts";
 import { nodeFinding } from "./diagnose-node.ts";
 import { toDiagnosis } from "./diagnosis.ts";
 import { groupBy } from "./lists.ts";

@@ -1,6 +1,6 @@
 import type { Fragment } from "postgres";
 import { z } from "zod";
-import { hasRole } from "../operations/perform.ts";
+import { hasRole } from "../roles.ts";
 import { toCsv } from "./csv.ts";
 import { type ExecutionFacts, loadExecution } from "./execution-facts.ts";
 import { sum } from "./lists.ts";

@@ -4,7 +4,7 @@ import { TidemarkError } from "../../lib/errors.ts";
 import type { Json, JsonObject } from "../../lib/json.ts";
 import type { Refusal } from "../batch/rules.ts";
 import type { Config } from "../config.ts";
-import { type Actor, hasRole, type Role } from "../operations/perform.ts";
+import { type Actor, hasRole, type Role } from "../roles.ts";
 import type { Calendar } from "../scheduler/time/calendar.ts";
 import type { Decoded } from "./java/decode.ts";
 import type { StepRow } from "./step-facts.ts";

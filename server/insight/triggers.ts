@@ -3,7 +3,7 @@ import { keyText } from "../../db/schema/scheduler-names.ts";
 import type { Json, JsonObject } from "../../lib/json.ts";
 import { MASK } from "../../lib/stored-error.ts";
 import { isStorableText } from "../../lib/text.ts";
-import { hasRole } from "../operations/perform.ts";
+import { hasRole } from "../roles.ts";
 import { describeMisfire } from "../scheduler/describe.ts";
 import { type TriggerAction, triggerRefusal } from "../scheduler/rules.ts";
 import { forecastLateness } from "../scheduler/time/misfire.ts";

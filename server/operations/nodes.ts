@@ -2,22 +2,8 @@ import { eq } from "drizzle-orm";
 import { node } from "../../db/schema/cluster.ts";
 import { TidemarkError } from "../../lib/errors.ts";
 import { throwIfRefused } from "../batch/execution-facts.ts";
-import type { Refusal } from "../batch/rules.ts";
+import { drainRefusal } from "../cluster/rules.ts";
 import { type ActionRequest, type OperationContext, perform } from "./perform.ts";
-
-/** Why a node cannot be drained, or undefined if it can. */
-export function drainRefusal({
-  id,
-  ended,
-  draining,
-}: {
-  id: string;
-  ended: boolean;
-  draining: boolean;
-}): Refusal | undefined {
-  if (ended) return { code: "NODE_ENDED", message: `Node ${id} has already ended.` };
-  return draining ? { code: "ALREADY_DRAINING", message: `Node ${id} is already draining.` } : undefined;
-}
 
 /** On its next beat the node stops taking work and hands over what it has. It stays drained until it is restarted. */
 export function drainNode(context: OperationContext, request: ActionRequest & { id: string }): Promise<{ id: string }> {

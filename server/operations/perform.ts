@@ -7,14 +7,7 @@ import { isTidemarkError, TidemarkError } from "../../lib/errors.ts";
 import type { Json } from "../../lib/json.ts";
 import { storableText } from "../../lib/text.ts";
 import type { Config } from "../config.ts";
-
-export const ROLES = ["viewer", "operator", "admin"] as const;
-export type Role = (typeof ROLES)[number];
-
-export interface Actor {
-  name: string;
-  role: Role;
-}
+import { type Actor, hasRole, type Role } from "../roles.ts";
 
 /** Who acts, on which database, and with which definitions. */
 export interface OperationContext {
@@ -49,10 +42,6 @@ export interface Change<Result> {
   stateAfter?: string | undefined;
   /** For an action that creates its target. */
   target?: string;
-}
-
-export function hasRole(actor: Actor, role: Role): boolean {
-  return ROLES.indexOf(actor.role) >= ROLES.indexOf(role);
 }
 
 /** Call it once the target is locked. */

@@ -5,12 +5,11 @@ import { loginLink, session, user } from "../../db/schema/access.ts";
 import type { Store } from "../../db/store.ts";
 import { TidemarkError } from "../../lib/errors.ts";
 import { storableText } from "../../lib/text.ts";
+import { type Actor, LINK_ACTOR } from "../roles.ts";
 import { hashSecret, newSecret, passwordMatches } from "./credentials.ts";
 import { limitAttempts } from "./login-limit.ts";
-import { type Acting, type Action, type Actor, type OperationContext, perform } from "./perform.ts";
+import { type Acting, type Action, type OperationContext, perform } from "./perform.ts";
 
-/** Whoever can read the server's output, or run its command line, already has its database. */
-export const LINK_ACTOR: Actor = { name: "login-link", role: "admin" };
 const LINK_LIFE_MS = 3_600_000;
 
 type Context = Pick<OperationContext, "database" | "config">;

@@ -2,8 +2,9 @@ import { eq, sql } from "drizzle-orm";
 import { token } from "../../db/schema/access.ts";
 import type { Store } from "../../db/store.ts";
 import { TidemarkError } from "../../lib/errors.ts";
+import type { Actor, Role } from "../roles.ts";
 import { hashSecret, newSecret } from "./credentials.ts";
-import { type Acting, type Actor, perform, type Role } from "./perform.ts";
+import { type Acting, perform } from "./perform.ts";
 import { checkName, checkRole } from "./users.ts";
 
 /** The token is returned this once. Its prefix lets secret scanners know it. */

@@ -3,10 +3,10 @@ import { SYSTEM_ACTOR } from "../../db/audit.ts";
 import type { Session } from "../../db/database.ts";
 import { session, user } from "../../db/schema/access.ts";
 import { TidemarkError } from "../../lib/errors.ts";
+import { LINK_ACTOR, ROLES, type Role } from "../roles.ts";
 import { hashPassword, passwordMatches } from "./credentials.ts";
 import { limitAttempts } from "./login-limit.ts";
-import { type Acting, perform, ROLES, type Role } from "./perform.ts";
-import { LINK_ACTOR } from "./sessions.ts";
+import { type Acting, perform } from "./perform.ts";
 
 /** The audit log and `started by` use these for actors that are not users. */
 const RESERVED_NAMES = [SYSTEM_ACTOR, LINK_ACTOR.name, "cli", "client", "takeover", "handover"];

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { Role } from "../../operations/perform.ts";
+import type { Role } from "../../roles.ts";
 import { apiAction } from "../local-api.ts";
 import { roleOption, wholeNumber } from "../options.ts";
 import { time } from "../terminal/format.ts";

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { isStorableText } from "../../../lib/text.ts";
-import type { Role } from "../../operations/perform.ts";
+import type { Role } from "../../roles.ts";
 
 /** One route's contract. Validation, permission, the OpenAPI document and the console's types all come from it. */
 export interface Endpoint {

@@ -7,7 +7,6 @@ import { listPartitions, showExecution } from "../../insight/execution-detail.ts
 import { countExecutions, listExecutions } from "../../insight/execution-list.ts";
 import { listInstances, showInstance } from "../../insight/instances.ts";
 import { listJobs, showJob } from "../../insight/jobs.ts";
-import { describeLaunch } from "../../insight/launch-previews.ts";
 import { listLogs } from "../../insight/logs.ts";
 import { exportSkips, listSkips } from "../../insight/skips.ts";
 import { actOnExecutions } from "../../operations/bulk.ts";
@@ -18,6 +17,7 @@ import {
   restartExecution,
   stopExecution,
 } from "../../operations/executions.ts";
+import { describeLaunch } from "../../operations/launch-previews.ts";
 import type { batchEndpoints } from "../endpoints/batch.ts";
 import { asItems, type Handlers } from "./handler.ts";
 

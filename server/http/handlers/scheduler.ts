@@ -1,11 +1,11 @@
 import { listCalendars } from "../../insight/calendars.ts";
 import { listFires } from "../../insight/fires.ts";
-import { describeBackfill, describeFireNow } from "../../insight/launch-previews.ts";
 import { showScheduler } from "../../insight/scheduler-state.ts";
 import { checkTrigger, withStoredSecrets } from "../../insight/trigger-drafts.ts";
 import { listTriggers, showTrigger } from "../../insight/triggers.ts";
 import { showTimeline } from "../../insight/upcoming.ts";
 import { backfillTrigger, fireTrigger, rerunFire } from "../../operations/fires.ts";
+import { describeBackfill, describeFireNow } from "../../operations/launch-previews.ts";
 import {
   createTrigger,
   deleteTrigger,

@@ -4,16 +4,16 @@ import type { JsonObject } from "../../lib/json.ts";
 import { type LaunchPlan, latestExecutionFor, planLaunch } from "../batch/launch.ts";
 import { launchRefusal, redoRefusal } from "../batch/rules.ts";
 import { findJob } from "../config.ts";
-import { type LaunchRequest, planFor } from "../operations/executions.ts";
-import { previewBackfill } from "../operations/fires.ts";
-import type { OperationContext } from "../operations/perform.ts";
+import type { Reader } from "../insight/source.ts";
+import { findTrigger, type TriggerFacts } from "../insight/trigger-facts.ts";
+import { loadTriggerInput, maskParams } from "../insight/triggers.ts";
+import type { LaunchPreview } from "../insight/views/batch.ts";
+import type { TriggerKey } from "../insight/views/common.ts";
+import type { SlotPreview } from "../insight/views/scheduler.ts";
 import { paramsFor, slotAt } from "../scheduler/trigger-options.ts";
-import type { Reader } from "./source.ts";
-import { findTrigger, type TriggerFacts } from "./trigger-facts.ts";
-import { loadTriggerInput, maskParams } from "./triggers.ts";
-import type { LaunchPreview } from "./views/batch.ts";
-import type { TriggerKey } from "./views/common.ts";
-import type { SlotPreview } from "./views/scheduler.ts";
+import { type LaunchRequest, planFor } from "./executions.ts";
+import { previewBackfill } from "./fires.ts";
+import type { OperationContext } from "./perform.ts";
 
 type Context = Reader & OperationContext;
 
