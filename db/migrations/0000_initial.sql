@@ -461,6 +461,7 @@ CREATE INDEX "tidemark_audit_by_target" ON "$schema"."tidemark_audit" USING btre
 CREATE INDEX "tidemark_audit_by_actor" ON "$schema"."tidemark_audit" USING btree ("actor","id");--> statement-breakpoint
 CREATE INDEX "tidemark_audit_by_action" ON "$schema"."tidemark_audit" USING btree ("action","id");--> statement-breakpoint
 CREATE INDEX "tidemark_audit_refused" ON "$schema"."tidemark_audit" USING btree ("id") WHERE outcome = 'refused';--> statement-breakpoint
+CREATE INDEX "tidemark_audit_unconfirmed" ON "$schema"."tidemark_audit" USING btree ("id") WHERE outcome = 'unconfirmed';--> statement-breakpoint
 CREATE UNIQUE INDEX "tidemark_audit_idempotency" ON "$schema"."tidemark_audit" USING btree ("actor","idempotency_key") WHERE idempotency_key is not null;--> statement-breakpoint
 CREATE INDEX "tidemark_execution_by_job" ON "$schema"."tidemark_execution" USING btree ("job_name","job_execution_id");--> statement-breakpoint
 CREATE INDEX "tidemark_execution_by_node" ON "$schema"."tidemark_execution" USING btree ("node_id","job_execution_id");--> statement-breakpoint

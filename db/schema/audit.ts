@@ -32,6 +32,7 @@ export const audit = own.table(
     index("tidemark_audit_by_actor").on(t.actor, t.id),
     index("tidemark_audit_by_action").on(t.action, t.id),
     index("tidemark_audit_refused").on(t.id).where(sql`outcome = 'refused'`),
+    index("tidemark_audit_unconfirmed").on(t.id).where(sql`outcome = 'unconfirmed'`),
     uniqueIndex("tidemark_audit_idempotency").on(t.actor, t.idempotencyKey).where(sql`idempotency_key is not null`),
   ],
 );
