@@ -82,11 +82,27 @@ test("executions are listed, shown and acted on with --source", async () => {
   expect((await onJava("executions", "show", 3)).stdout).toContain("copyWindow window=window-B is ABANDONED");
 });
 
+test("jobs, nodes and problems are read with --source, which an offered command keeps", async () => {
+  const { java, onJava } = await projectBesideJava();
+  await java.sql`update batch_job_execution set status = 'STARTED', end_time = null where job_execution_id = 3`;
+  await java.sql`
+    update batch_job_execution
+    set create_time = '2020-01-01', start_time = '2020-01-01', last_updated = '2020-01-01' where job_execution_id = 3`;
+  await java.sql`update batch_step_execution set last_updated = '2020-01-01' where job_execution_id = 3`;
+  await java.sql`insert into qrtz_scheduler_state values ('orders', 'java-node', 0, 7500)`;
+  expect((await onJava("jobs", "list")).stdout).toContain("copyWindow");
+  expect((await onJava("jobs", "show", "copyWindow")).stdout).toContain("window-B");
+  expect((await onJava("nodes", "list")).stdout).toContain("java-node");
+  expect((await onJava("problems")).stdout).toContain("tidemark executions recover 3 --source old\n");
+});
+
 test("triggers are shown and acted on with --source, and Tidemark's own are never paused in their place", async () => {
   const { own, onJava } = await projectBesideJava();
   expect((await onJava("triggers", "pause", "nightly")).stdout).toBe("Trigger nightly is PAUSED.\n");
   expect((await onJava("triggers", "list", "--state", "PAUSED")).stdout).toContain("nightly");
-  expect((await onJava("triggers", "show", "nightly")).stdout).toMatch(/Next: Resume it\.\n$/);
+  const shown = (await onJava("triggers", "show", "nightly")).stdout;
+  expect(shown).toMatch(/Next: Resume it\.\n {2}tidemark triggers resume nightly --source old\n$/);
+  expect(shown).not.toContain("null");
   expect((await onJava("triggers", "fire", "once")).stdout).toBe("A fire of once is queued.\n");
   expect(await onJava("triggers", "pause", "--all")).toMatchObject({
     code: 3,

@@ -1,4 +1,5 @@
 import { type Command, Option } from "commander";
+import { AuditEntryView } from "../../insight/views/system.ts";
 import { apiAction } from "../local-api.ts";
 import { limitOption } from "../options.ts";
 import { time } from "../terminal/format.ts";
@@ -8,7 +9,7 @@ interface AuditOptions {
   actor?: string;
   action?: string;
   target?: string;
-  outcome?: "done" | "refused";
+  outcome?: AuditEntryView["outcome"];
   csv?: boolean;
   limit: number;
 }
@@ -21,7 +22,7 @@ export function register(program: Command): void {
       .option("--actor <name>", "only this user's")
       .option("--action <action>", "such as execution.stop")
       .option("--target <target>", "such as execution:88")
-      .addOption(new Option("--outcome <outcome>", "only these").choices(["done", "refused"]))
+      .addOption(new Option("--outcome <outcome>", "only these").choices(AuditEntryView.shape.outcome.options))
       .option("--csv", "export them all")
       .addOption(limitOption(50)),
     async (api, { json, csv, limit, actor, action, target, outcome }) => {

@@ -5,7 +5,7 @@ import { runAndReport } from "../foreground.ts";
 import { apiAction, type LocalApi } from "../local-api.ts";
 import { instant, limitOption, reasonOption, wholeNumber } from "../options.ts";
 import { stopSignal } from "../signals.ts";
-import { offeredOn, type SourceChoice, sourceOption } from "../source-choice.ts";
+import { type SourceChoice, sourceOption } from "../source-choice.ts";
 import { describeExecution, describeQueued, EXECUTION_COLUMNS } from "../terminal/execution.ts";
 import { logLine } from "../terminal/logger.ts";
 import { print, printJson, printResult } from "../terminal/output.ts";
@@ -41,7 +41,7 @@ function addViews(executions: Command): void {
     onExecution(executions, "show", "show an execution's steps, checkpoint and diagnosis").addOption(sourceOption()),
     async (api, options, id) => {
       const execution = await api.call("GET /executions/{id}", { params: { id }, query: { source: options.source } });
-      printResult(options, execution, describeExecution(offeredOn(options, execution), execution.now));
+      printResult(options, execution, describeExecution(execution, execution.now, options.source));
     },
   );
 

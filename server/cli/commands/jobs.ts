@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { apiAction } from "../local-api.ts";
 import { type LaunchOptions, launchCommand, parseAssignments } from "../options.ts";
+import { type SourceChoice, sourceOption } from "../source-choice.ts";
 import { describeQueued } from "../terminal/execution.ts";
 import { count, duration, time } from "../terminal/format.ts";
 import { printResult } from "../terminal/output.ts";
@@ -9,20 +10,26 @@ import { facts, printList, table } from "../terminal/table.ts";
 export function register(program: Command): void {
   const jobs = program.command("jobs").description("list and inspect jobs, and launch them on a worker");
 
-  apiAction(jobs.command("list").description("list jobs with their latest run"), async (api, options) =>
-    printList(options, await api.call("GET /jobs"), {
-      JOB: (job) => job.name,
-      "LAST RUN": (job) => job.runs[0]?.status,
-      "LAST SUCCESS": (job) => time(job.lastSuccessAt),
-      "USUALLY TAKES": (job) => duration(job.medianDurationMs),
-      "NEXT FIRE": (job) => time(job.nextFireAt),
-    }),
+  apiAction<SourceChoice>(
+    jobs.command("list").description("list jobs with their latest run").addOption(sourceOption()),
+    async (api, options) =>
+      printList(options, await api.call("GET /jobs", { query: { source: options.source } }), {
+        JOB: (job) => job.name,
+        "LAST RUN": (job) => job.runs[0]?.status,
+        "LAST SUCCESS": (job) => time(job.lastSuccessAt),
+        "USUALLY TAKES": (job) => duration(job.medianDurationMs),
+        "NEXT FIRE": (job) => time(job.nextFireAt),
+      }),
   );
 
-  apiAction<object, [string]>(
-    jobs.command("show").description("show a job's definition and latest instances").argument("<job>"),
+  apiAction<SourceChoice, [string]>(
+    jobs
+      .command("show")
+      .description("show a job's definition and latest instances")
+      .argument("<job>")
+      .addOption(sourceOption()),
     async (api, options, name) => {
-      const job = await api.call("GET /jobs/{name}", { params: { name } });
+      const job = await api.call("GET /jobs/{name}", { params: { name }, query: { source: options.source } });
       const { definition, steps, triggers, grid } = job;
       const summary = facts({
         Job: name,

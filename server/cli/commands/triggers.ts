@@ -6,7 +6,7 @@ import { FireOutcome, type TriggerDefinition, TriggerState } from "../../insight
 import { backfillTrigger, previewBackfill } from "../../operations/fires.ts";
 import { apiAction, type LocalApi } from "../local-api.ts";
 import { limitOption, parseJson, reasonOption, wholeNumber } from "../options.ts";
-import { offeredOn, type SourceChoice, sourceOption } from "../source-choice.ts";
+import { type SourceChoice, sourceOption } from "../source-choice.ts";
 import { NO_WORKER } from "../terminal/execution.ts";
 import { count, time } from "../terminal/format.ts";
 import { printResult } from "../terminal/output.ts";
@@ -36,7 +36,7 @@ function addressOf(options: Options, name: string): { params: TriggerKey; query:
 
 async function show(api: LocalApi, options: Options, name: string): Promise<void> {
   const trigger = await api.call("GET /triggers/{group}/{name}", addressOf(options, name));
-  printResult(options, trigger, describeTrigger(offeredOn(options, trigger)));
+  printResult(options, trigger, describeTrigger(trigger, options.source));
 }
 
 async function printState(api: LocalApi, options: Options, name: string): Promise<void> {

@@ -15,9 +15,10 @@ function commandFor(action: string, subject: Ref): string | undefined {
 }
 
 /** The sentence, its evidence, the next step, and the command that takes it. */
-export function describeDiagnosis({ summary, evidence, next }: Diagnosis, subject: Ref): string {
+export function describeDiagnosis({ summary, evidence, next }: Diagnosis, subject: Ref, source?: string): string {
   const details = align(evidence.map(({ label, value }) => [label, value])).replace(/^/gm, "  ");
   const command = next.action && commandFor(next.action, subject);
+  const onSource = source === undefined ? "" : ` --source ${shellWord(source)}`;
   const lines = [inert(summary), evidence.length > 0 && details, `Next: ${inert(next.text)}`];
-  return [...lines, command && `  ${inert(command)}`].filter(Boolean).join("\n");
+  return [...lines, command && `  ${inert(command + onSource)}`].filter(Boolean).join("\n");
 }

@@ -31,7 +31,7 @@ const STEP_COLUMNS: Columns<Step> = {
   CHECKPOINT: (step) => step.progress?.position,
 };
 
-export function describeExecution(execution: ExecutionDetail, now: string): string {
+export function describeExecution(execution: ExecutionDetail, now: string, source?: string): string {
   const { id, job, label, status, diagnosis, error, steps } = execution;
   const summary = facts({
     Instance: `${execution.instanceId}, attempt ${execution.attempt} of ${execution.attempts}`,
@@ -47,7 +47,7 @@ export function describeExecution(execution: ExecutionDetail, now: string): stri
     inert(`Execution ${id}: ${[job, label].filter(Boolean).join(" ")} is ${status}`),
     summary,
     steps.length > 0 && table(steps, STEP_COLUMNS),
-    diagnosis && describeDiagnosis(diagnosis, { kind: "execution", id }),
+    diagnosis && describeDiagnosis(diagnosis, { kind: "execution", id }, source),
   ];
   return sections.filter(Boolean).join("\n\n");
 }

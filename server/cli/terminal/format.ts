@@ -11,13 +11,14 @@ export function duration(ms: number | null): string {
   return ms === null ? NOTHING : prettyMs(Math.round(ms), { unitCount: 2, secondsDecimalDigits: ms < 10_000 ? 1 : 0 });
 }
 
-/** UTC, to the second. */
+/** To the second: in UTC, or as stored if it is from an attached source whose zone is not known. */
 export function time(iso: string | null): string {
-  return iso === null ? NOTHING : `${iso.slice(0, 10)} ${iso.slice(11, 19)}Z`;
+  return iso === null ? NOTHING : `${iso.slice(0, 10)} ${iso.slice(11, 19)}${iso.endsWith("Z") ? "Z" : ""}`;
 }
 
+/** A time with no zone has no age, and is given as it is. */
 export function ago(iso: string | null, now: string): string {
-  return iso === null ? NOTHING : `${duration(Math.max(0, Date.parse(now) - Date.parse(iso)))} ago`;
+  return iso?.endsWith("Z") ? `${duration(Math.max(0, Date.parse(now) - Date.parse(iso)))} ago` : time(iso);
 }
 
 /** `60 / 100`, or what is known of an input with no total. */

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import stringWidth from "string-width";
 import { expect, test } from "vitest";
+import { ago, time } from "./format.ts";
 import { inert, inertLines } from "./output.ts";
 import { progressLine } from "./progress.ts";
 import { align } from "./table.ts";
@@ -15,6 +16,13 @@ test("inert text holds no control character, and inert JSON still means the same
       expect(JSON.parse(inertLines(JSON.stringify({ text }, null, 2)))).toEqual({ text });
     }),
   );
+});
+
+test("a time with no zone is not called UTC, and has no age", () => {
+  const now = "2026-03-01T12:00:00.000Z";
+  const shown = (iso) => [time(iso), ago(iso, now)];
+  expect(shown("2026-03-01T11:00:00.000Z")).toEqual(["2026-03-01 11:00:00Z", "1h ago"]);
+  expect(shown("2026-03-01T11:00:00.000")).toEqual(["2026-03-01 11:00:00", "2026-03-01 11:00:00"]);
 });
 
 test("columns line up beside wide characters, and a cell cannot start a row", () => {

@@ -23,7 +23,7 @@ export const FIRE_COLUMNS: Columns<Fire> = {
   WHY: (fire) => fire.message ?? fire.error?.message,
 };
 
-export function describeTrigger(trigger: TriggerDetail): string {
+export function describeTrigger(trigger: TriggerDetail, source?: string): string {
   const { group, name, schedule, pause, diagnosis, upcoming } = trigger;
   const summary = facts({
     Trigger: name,
@@ -35,7 +35,7 @@ export function describeTrigger(trigger: TriggerDetail): string {
     Calendar: trigger.calendar,
     Misfire: trigger.misfire.words,
     Defined: trigger.origin && (trigger.origin === "code" ? "in the config" : "at run time"),
-    Paused: pause && `${time(pause.at)} by ${pause.by}${pause.reason ? `: ${pause.reason}` : ""}`,
+    Paused: pause?.by && `${time(pause.at)} by ${pause.by}${pause.reason ? `: ${pause.reason}` : ""}`,
     "On resume": trigger.onResume?.words,
     "Last fire": time(trigger.previousFireAt),
   });
@@ -43,7 +43,7 @@ export function describeTrigger(trigger: TriggerDetail): string {
   const sections = [
     summary,
     times && `Next fires:\n${times}`,
-    diagnosis && describeDiagnosis(diagnosis, { kind: "trigger", group, name }),
+    diagnosis && describeDiagnosis(diagnosis, { kind: "trigger", group, name }, source),
   ];
   return sections.filter(Boolean).join("\n\n");
 }
