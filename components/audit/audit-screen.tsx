@@ -20,6 +20,7 @@ const TABS = [
   { value: "all", label: "All" },
   { value: "done", label: "Done" },
   { value: "refused", label: "Refused" },
+  { value: "unconfirmed", label: "Unconfirmed" },
 ] as const;
 
 const text = parseAsString.withDefault("");
@@ -27,7 +28,7 @@ const VIEW = {
   actor: text,
   action: text,
   target: text,
-  outcome: parseAsStringLiteral(["all", "done", "refused"]).withDefault("all"),
+  outcome: parseAsStringLiteral(TABS.map(({ value }) => value)).withDefault("all"),
   cursor: text,
 };
 

@@ -1,11 +1,17 @@
 import type { ReactNode } from "react";
 import type { AuditEntryView, Page } from "../../server/http/api-types.ts";
 import { pathOf } from "../shell/paths.ts";
-import { FIRE_SIGNS, OK, Signed } from "../status/status.tsx";
+import { FIRE_SIGNS, OK, type Sign, Signed, signOf } from "../status/status.tsx";
 import { type Column, DataTable, RowLink } from "../table/data-table.tsx";
 import { Pager } from "../table/pager.tsx";
 import { Timestamp } from "../time/time.tsx";
 import { Absent, Muted } from "../ui/text.tsx";
+
+const SIGNS: Record<AuditEntryView["outcome"], Sign> = {
+  done: OK,
+  refused: FIRE_SIGNS.refused,
+  unconfirmed: signOf({ status: "UNKNOWN" }),
+};
 
 function Why({ reason, outcome, result }: AuditEntryView): ReactNode {
   const refusal = outcome === "refused" ? (result as { message?: string } | null)?.message : undefined;
@@ -56,7 +62,7 @@ const COLUMNS: Column<AuditEntryView>[] = [
   {
     header: "Outcome",
     phone: "end",
-    cell: ({ outcome }) => <Signed sign={outcome === "done" ? OK : FIRE_SIGNS.refused}>{outcome}</Signed>,
+    cell: ({ outcome }) => <Signed sign={SIGNS[outcome]}>{outcome}</Signed>,
   },
   { header: "State", needs: "laptop", cell: Change },
   { header: "Reason", phone: "detail", wrap: true, cell: Why },

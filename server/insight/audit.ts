@@ -7,7 +7,7 @@ import type { Reader } from "./source.ts";
 import type { Page } from "./views/common.ts";
 import type { AuditEntryView } from "./views/system.ts";
 
-export type AuditFilter = { [Field in "actor" | "action" | "target" | "outcome"]?: string | undefined };
+export type AuditFilter = { [Field in "actor" | "action" | "target" | "outcome"]?: AuditEntryView[Field] | undefined };
 
 /** There is one log, in Tidemark's own database. `source` is the one that a target and the links belong to. */
 type AuditReader = Pick<Reader, "source"> & { reads: Store };
@@ -18,6 +18,12 @@ export async function listAudit(reader: AuditReader, asked: AuditFilter & PageRe
   const request = { ...asked, target: asked.target?.replace(/^(?=(execution|trigger):)/, () => prefix) };
   const { sql } = source;
   const { outcome } = request;
+  // Spelt out, so that a prepared plan can use the partial indexes.
+  const withOutcome = {
+    done: sql`outcome = 'done'`,
+    refused: sql`outcome = 'refused'`,
+    unconfirmed: sql`outcome = 'unconfirmed'`,
+  };
   const [lead, ...others] = (["target", "actor", "action"] as const).filter((column) => request[column] !== undefined);
   const { where, order } = newestFirst(source, sql`id`, idCursor(request), lead && [sql`${sql(lead)}`, request[lead]]);
   const rows = await source.read<Omit<AuditEntryView, "ref">>`
@@ -25,8 +31,7 @@ export async function listAudit(reader: AuditReader, asked: AuditFilter & PageRe
     where ${allOf(source, [
       where,
       ...others.map((column) => sql`${sql(column)} = ${request[column] ?? ""}`),
-      // Spelt out, so that a prepared plan can use the partial index.
-      outcome && (outcome === "refused" ? sql`outcome = 'refused'` : sql`outcome = ${outcome}`),
+      outcome && withOutcome[outcome],
     ])}
     order by ${order} limit ${request.limit + 1}`;
   return toPage(

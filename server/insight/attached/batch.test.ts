@@ -190,6 +190,7 @@ test("the audit log does not claim a change whose commit Java's database refused
 
   expect((await abandon("second")).json.status).toBe("ABANDONED");
   expect((await entries()).map(({ outcome }) => outcome)).toEqual(["done", "refused", "unconfirmed", "refused"]);
+  expect((await java.get("/audit?outcome=unconfirmed")).items).toMatchObject([{ outcome: "unconfirmed" }]);
 });
 
 test("a job that is still committing is not recovered, unless an admin forces it", async () => {
