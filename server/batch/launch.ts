@@ -15,7 +15,7 @@ import {
   replaceParameters,
   reserveExecution,
 } from "./queue.ts";
-import { launchRefusal, redoRefusal } from "./rules.ts";
+import { launchRefusal, purgedRefusal, redoRefusal } from "./rules.ts";
 
 /** A launch whose parameters have been accepted. Making one touches no table. */
 export interface LaunchPlan {
@@ -76,13 +76,13 @@ async function targetOf(store: Store, job: AnyJob, originalId: number, lock: "lo
   return { originalId, instanceId, redoNumber: redo?.redo_number ?? 0, latest, purged: !latest };
 }
 
-/** The newest execution of the instance that this launch would go on with. Takes no lock. */
-export async function latestExecutionFor(store: Store, plan: LaunchPlan): Promise<StoredExecution | undefined> {
+/** The instance that this launch would go on with, if there is one. Takes no lock. */
+export async function findTarget(store: Store, plan: LaunchPlan): Promise<Target | undefined> {
   const { sql, s } = store;
   const [instance] = await sql<{ id: string }[]>`
     select job_instance_id as id from ${s}.batch_job_instance
     where job_name = ${plan.job.name} and job_key = ${jobKey(plan.parameters)}`;
-  return instance && (await targetOf(store, plan.job, Number(instance.id), "read")).latest;
+  return instance && targetOf(store, plan.job, Number(instance.id), "read");
 }
 
 /** Locks the instance, creating it if need be. Of two first launches, the second waits here on the unique key. */
@@ -149,10 +149,7 @@ export async function launch(store: Store, plan: LaunchPlan, origin: Origin, red
     ? { originalId: id, instanceId: id, redoNumber: 0, latest: undefined }
     : await targetOf(store, plan.job, id, "lock");
   if (redoReason !== undefined) target = await createRedo(store, plan, target, redoReason);
-  if (target.purged) {
-    const message = `Instance ${target.instanceId} of job "${plan.job.name}" has already ended, and retention has removed its executions. Change an identifying parameter, or redo it from the start with a reason.`;
-    throw new TidemarkError("refused", "INSTANCE_COMPLETE", message);
-  }
+  if (target.purged) throwIfRefused(purgedRefusal(plan.job.name, target.instanceId));
   const { latest } = target;
   const seed = seedOf(plan, target);
   if (!latest) return queueExecution(store, seed, origin);

@@ -124,6 +124,12 @@ export function launchRefusal(facts: ExecutionFacts): Refusal | undefined {
   return { code: "EFFECT_INTERRUPTED", message };
 }
 
+/** For a launch whose instance has no executions left. */
+export function purgedRefusal(jobName: string, instanceId: number): Refusal {
+  const message = `Instance ${instanceId} of job "${jobName}" has already ended, and retention has removed its executions. Change an identifying parameter, or redo it from the start with a reason.`;
+  return { code: "INSTANCE_COMPLETE", message };
+}
+
 export function redoRefusal(facts: ExecutionFacts | undefined): Refusal | undefined {
   if (!facts) {
     const message = "The job has never run with these parameters, so there is nothing to redo. Launch it without redo.";

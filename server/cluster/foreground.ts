@@ -4,7 +4,7 @@ import { Alarm } from "../../lib/alarm.ts";
 import { isTidemarkError, TidemarkError } from "../../lib/errors.ts";
 import type { Logger } from "../../lib/logger.ts";
 import type { AnyJob } from "../batch/job.ts";
-import { type LaunchPlan, latestExecutionFor } from "../batch/launch.ts";
+import { findTarget, type LaunchPlan } from "../batch/launch.ts";
 import { awaitOutcome, type Outcome } from "../batch/outcome.ts";
 import { releaseReservation, reserveExecution } from "../batch/queue.ts";
 import type { Config } from "../config.ts";
@@ -37,7 +37,7 @@ export interface ForegroundOptions extends Omit<LaunchRequest, "job"> {
 
 /** Waits until the node that holds the instance, if any, has beaten again or has been taken over from. */
 async function awaitVerdict(database: Database, plan: LaunchPlan, stopSignal: AbortSignal | undefined): Promise<void> {
-  const holder = (await latestExecutionFor(database, plan))?.holder;
+  const holder = (await findTarget(database, plan))?.latest?.holder;
   if (!holder) return;
   const { sql, s } = database;
   const alarm = new Alarm();

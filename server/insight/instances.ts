@@ -1,7 +1,8 @@
+import type { Fragment } from "postgres";
 import type { Json } from "../../lib/json.ts";
 import { type ExecutionFacts, loadExecutions } from "./execution-facts.ts";
 import { summarize } from "./execution-summary.ts";
-import { among, idCursor, newestFirst, type PageRequest, toPage } from "./paging.ts";
+import { allOf, among, idCursor, newestFirst, type PageRequest, toPage } from "./paging.ts";
 import { focusOf, restartMarksOf } from "./progress.ts";
 import { notFound, type Reader, type Source } from "./source.ts";
 import type { InstanceDetail, InstanceSummary } from "./views/batch.ts";
@@ -17,21 +18,39 @@ function instanceSummary(reader: Reader, facts: ExecutionFacts): InstanceSummary
   return { id: facts.instanceId, job: facts.job, key: facts.jobKey, label: latest.label, latest };
 }
 
-/** The latest execution of each instance on a page. */
+interface Latest {
+  instanceId: number;
+  executionId: number;
+}
+
+/** Walks the executions, and not the instances, which may be millions that retention has emptied. */
+function latestWhere(source: Source, where: Fragment, limit: number): Promise<Latest[]> {
+  return source.read<Latest>`
+    select job_instance_id as instance_id, max(job_execution_id) as execution_id from ${source.tables.executions} e
+    where ${where} group by job_instance_id order by job_instance_id desc limit ${limit}`;
+}
+
+/** The latest execution of each instance on a page. An instance with none is left out. */
 export async function latestExecutionIds(source: Source, request: InstanceListRequest): Promise<Page<number>> {
   const { sql, tables: t } = source;
-  const { where, order } = newestFirst(source, sql`job_instance_id`, idCursor(request), [sql`job_name`, request.job]);
+  const { job } = request;
+  const wanted = request.limit + 1;
+  const { where, order } = newestFirst(source, sql`job_instance_id`, idCursor(request), [sql`job_name`, job]);
   const rows = await source.read<{ id: number }>`
-    select job_instance_id as id from ${t.instances} i where ${where} order by ${order} limit ${request.limit + 1}`;
-  const page = toPage(rows, request, ({ id }) => id);
-  const latest = await source.read<{ id: number }>`
-    select max(job_execution_id) as id from ${t.executions} e
-    where ${among(
-      source,
-      sql`job_instance_id`,
-      page.items.map(({ id }) => id),
-    )} group by job_instance_id order by job_instance_id desc`;
-  return { ...page, items: latest.map(({ id }) => id) };
+    select job_instance_id as id from ${t.instances} i where ${where} order by ${order} limit ${wanted}`;
+  const ids = rows.map(({ id }) => id);
+  const latest = await latestWhere(source, among(source, sql`job_instance_id`, ids), wanted);
+  const oldest = ids[wanted - 1];
+  if (oldest !== undefined && latest.length < wanted) {
+    // Retention goes by age, so few instances that are older than a purged one still have executions, of any job.
+    const ofJob =
+      job !== undefined &&
+      sql`(select job_name from ${t.instances} i where i.job_instance_id = e.job_instance_id) = ${job}`;
+    const older = allOf(source, [sql`job_instance_id < ${oldest}`, ofJob]);
+    latest.push(...(await latestWhere(source, older, wanted - latest.length)));
+  }
+  const page = toPage(latest, request, ({ instanceId }) => instanceId);
+  return { ...page, items: page.items.map(({ executionId }) => executionId) };
 }
 
 export async function listInstances(reader: Reader, request: InstanceListRequest): Promise<Page<InstanceSummary>> {

@@ -8,6 +8,8 @@ import type { Store } from "../../db/store.ts";
 import { TidemarkError } from "../../lib/errors.ts";
 import { parseOptions } from "../../lib/options.ts";
 import { throwIfRefused } from "../batch/execution-facts.ts";
+import { jobKey } from "../batch/identity.ts";
+import { planLaunch } from "../batch/launch.ts";
 import { rerunRefusal } from "../scheduler/rules.ts";
 import { type OneShot, runPortable, storeOneShots } from "../scheduler/store/one-shots.ts";
 import { type FireInput, inputOf, parsePayload } from "../scheduler/store/payload.ts";
@@ -17,7 +19,7 @@ import { writeTriggers } from "../scheduler/store/write-triggers.ts";
 import { FOREVER, type Schedule } from "../scheduler/time/schedule.ts";
 import { movedPast, type Position, upcoming } from "../scheduler/time/timeline.ts";
 import { instantOf, instantOption } from "../scheduler/timing-options.ts";
-import { DEFAULT_PRIORITY } from "../scheduler/trigger-options.ts";
+import { DEFAULT_PRIORITY, paramsFor, slotAt } from "../scheduler/trigger-options.ts";
 import { type Action, type ActionRequest, type OperationContext, perform } from "./perform.ts";
 import { actOnTrigger, keyOf, requireTrigger, type TriggerRequest } from "./triggers.ts";
 
@@ -113,18 +115,56 @@ async function planBackfill(
 
 export interface BackfillSlot {
   scheduledAt: string;
-  /** The history shows that its task succeeded or its job completed, so it will be left alone. */
+  /** Its task has succeeded or its job's instance has ended, so it will be left alone. */
   done: boolean;
   executionId: number | null;
 }
 
+/** The slots whose instance has ended, with its last execution. An instance outlasts its fires and its executions. */
+async function endedSlots(
+  { database, config }: OperationContext,
+  { row, decoded }: StoredTrigger,
+  slots: number[],
+): Promise<Map<number, Omit<BackfillSlot, "scheduledAt">>> {
+  const { sql, s } = database;
+  const job = row.kind === "JOB" && config.jobs.find(({ name }) => name === row.jobName);
+  if (!job || !decoded) return new Map();
+  const declared = config.triggers.find(({ group, name }) => group === row.group && name === row.name);
+  const payload = parsePayload(row.jobData);
+  const source = payload.paramsInCode ? declared?.params : payload.params;
+  const keys: (string | null)[] = [];
+  for (const slot of slots) {
+    try {
+      const params = paramsFor(source, slotAt(slot, decoded.position.zone));
+      keys.push(jobKey((await planLaunch(job, params, params === undefined ? new Date(slot) : undefined)).parameters));
+    } catch {
+      // A slot whose parameters cannot be made has no instance. Its fire will say why.
+      keys.push(null);
+    }
+  }
+  const ended = await sql<{ slot: number; executionId: number | null }[]>`
+    select slot, latest.job_execution_id::float8 as "executionId"
+    from json_to_recordset(${JSON.stringify(slots.map((slot, at) => ({ slot, key: keys[at] })))}::text::json)
+      as planned(slot float8, key text)
+    join ${s}.batch_job_instance i on i.job_name = ${job.name} and i.job_key = planned.key
+    left join lateral (
+      select job_execution_id, status from ${s}.batch_job_execution where job_instance_id = coalesce(
+        (select max(job_instance_id) from ${s}.tidemark_instance where redo_of = i.job_instance_id), i.job_instance_id)
+      order by 1 desc limit 1) latest on true
+    where latest.status is null or latest.status in ('COMPLETED', 'ABANDONED')`;
+  return new Map(ended.map(({ slot, executionId }) => [slot, { done: true, executionId }]));
+}
+
 export async function previewBackfill(
-  { database }: OperationContext,
+  context: OperationContext,
   request: BackfillRequest,
 ): Promise<{ slots: BackfillSlot[] }> {
+  const { database } = context;
   const { sql, s } = database;
   const key = keyOf(request);
-  const { slots } = await planBackfill(database, await requireTrigger(database, key, "read"), request);
+  const stored = await requireTrigger(database, key, "read");
+  const { slots } = await planBackfill(database, stored, request);
+  const ended = await endedSlots(context, stored, slots);
   const fired = await sql<{ slot: Date; done: boolean; executionId: number | null }[]>`
     select scheduled_at as slot, job_group = 'TASK' or latest.status is not distinct from 'COMPLETED' as done,
       latest.job_execution_id::float8 as "executionId"
@@ -142,6 +182,7 @@ export async function previewBackfill(
       done: false,
       executionId: null,
       ...bySlot.get(slot),
+      ...ended.get(slot),
     })),
   };
 }

@@ -1,8 +1,8 @@
 // What a launch would do, in words. These read through the engine's own rules and change nothing.
 import { isTidemarkError } from "../../lib/errors.ts";
 import type { JsonObject } from "../../lib/json.ts";
-import { type LaunchPlan, latestExecutionFor, planLaunch } from "../batch/launch.ts";
-import { launchRefusal, redoRefusal } from "../batch/rules.ts";
+import { findTarget, type LaunchPlan, planLaunch } from "../batch/launch.ts";
+import { launchRefusal, purgedRefusal, redoRefusal } from "../batch/rules.ts";
 import { findJob } from "../config.ts";
 import type { Reader } from "../insight/source.ts";
 import { findTrigger, type TriggerFacts } from "../insight/trigger-facts.ts";
@@ -36,8 +36,8 @@ async function describePlan(
       instanceId: null,
     };
   }
-  const latest = await latestExecutionFor(database, plan);
-  if (!latest) {
+  const target = await findTarget(database, plan);
+  if (!target) {
     return redo
       ? {
           outcome: "refused",
@@ -47,8 +47,9 @@ async function describePlan(
         }
       : { outcome: "new", code: null, message: "This starts a new instance.", instanceId: null };
   }
-  const { instanceId, status } = latest;
-  const refusal = redo ? redoRefusal(latest) : launchRefusal(latest);
+  const { instanceId, latest } = target;
+  const launchRefused = latest ? launchRefusal(latest) : purgedRefusal(plan.job.name, instanceId);
+  const refusal = redo ? latest && redoRefusal(latest) : launchRefused;
   if (refusal) return { outcome: "refused", ...refusal, instanceId };
   return redo
     ? {
@@ -60,7 +61,7 @@ async function describePlan(
     : {
         outcome: "restart",
         code: null,
-        message: `This restarts instance ${instanceId}, which is ${status}, from its checkpoint.`,
+        message: `This restarts instance ${instanceId}, which is ${latest?.status}, from its checkpoint.`,
         instanceId,
       };
 }
@@ -117,7 +118,11 @@ export async function describeBackfill(
   // One at a time, since these use the engine's connections.
   for (const { scheduledAt, done } of slots.slice(0, PREVIEWED_SLOTS)) {
     const slot = await describe(scheduledAt);
-    items.push(done ? { ...slot, outcome: "refused", message: "This slot has succeeded, and is left alone." } : slot);
+    items.push(
+      done && slot.outcome !== "refused"
+        ? { ...slot, outcome: "refused", message: "This slot has succeeded, and is left alone." }
+        : slot,
+    );
   }
   return { count: slots.length, items };
 }

@@ -7,8 +7,12 @@ import { createTestDatabase } from "../../test/support/database.ts";
 import { createEngine, gate, upTo } from "../../test/support/engine.ts";
 import { emptyFolder } from "../../test/support/folder.ts";
 import { arrayReader, csvWriter, defineConfig, defineJob, defineTask } from "../index.ts";
+import { listInstances, showInstance } from "../insight/instances.ts";
+import { ownSource } from "../insight/own-source.ts";
+import { eachPage } from "../insight/paging.ts";
 import { abandonExecution } from "../operations/executions.ts";
-import { backfillTrigger, rerunFire } from "../operations/fires.ts";
+import { backfillTrigger, previewBackfill, rerunFire } from "../operations/fires.ts";
+import { describeLaunch } from "../operations/launch-previews.ts";
 import { purgeHistory } from "../operations/purge.ts";
 import { createTrigger } from "../operations/triggers.ts";
 import { countExpired, purge } from "./purge.ts";
@@ -16,6 +20,7 @@ import { countExpired, purge } from "./purge.ts";
 const DAY_MS = 86_400_000;
 const ages = (retention = {}) => defineConfig({ retention }).retention;
 const counts = (purged) => Object.fromEntries(purged.filter(({ rows }) => rows).map(({ kind, rows }) => [kind, rows]));
+const readerOf = ({ context }) => ({ ...context, source: ownSource(context.database) });
 
 async function closedAfterTest(opening) {
   const opened = await opening;
@@ -73,7 +78,7 @@ test("retention: a purge of runs older than 90 days, while jobs run, leaves runn
   const retention = ages({ executionsMs: 90 * DAY_MS });
   expect(counts(await countExpired(engine.database, ages({ executionsMs: 92 * DAY_MS, logsMs: null })))).toEqual({});
   const preview = counts(await countExpired(engine.database, retention));
-  expect(preview).toEqual({ logs: expect.any(Number), skips: 2, steps: 2, executions: 2 });
+  expect(preview).toEqual({ logs: expect.any(Number), skips: 2, steps: 2, executions: 1 });
   expect(await instancesWith("batch_step_execution")).toEqual([1, 2, 3, 4]);
 
   const [purged, recent] = await Promise.all([
@@ -82,6 +87,7 @@ test("retention: a purge of runs older than 90 days, while jobs run, leaves runn
   ]);
   expect(counts(purged)).toEqual(preview);
   expect(recent.status).toBe("COMPLETED");
+  expect((await showInstance(readerOf(engine), 1)).latest).toMatchObject({ attempt: 2, attempts: 2 });
   expect(await instancesWith("batch_step_execution")).toEqual([3, 4, 5]);
   expect((await instancesWith("tidemark_log")).filter((id) => id < 4)).toEqual([3]);
 
@@ -120,6 +126,39 @@ test("retention: a purged redo is refused like its original, and can be redone i
   await engine.run(job, { n: 1 }, { redo: "Corrected again" });
   const redos = await engine.sql`select redo_number from tidemark_instance where redo_of = 1 order by 1`.values();
   expect(redos.flat()).toEqual([1, 2]);
+});
+
+test("retention: the list of instances passes over purged ones, with no empty page", async () => {
+  const engine = await closedAfterTest(createEngine());
+  const run = ({ params }) => z.int().min(2).parse(params.n);
+  const job = defineJob({ name: "load", params: z.object({ n: z.int() }), identity: ["n"], run });
+  await engine.run({ ...job, name: "other" }, { n: 1 });
+  for (const n of upTo(8)) await engine.run(job, { n });
+  await engine.sql`select pg_sleep(0.002)`;
+  await purge(engine.database, ages({ executionsMs: 0 }));
+  async function pagesOf(filter) {
+    const pages = [];
+    for await (const items of eachPage((page) => listInstances(readerOf(engine), { ...page, ...filter })))
+      pages.push(items.map(({ id }) => id));
+    return pages;
+  }
+  expect(await pagesOf({ limit: 2 })).toEqual([[9, 2], [1]]);
+  expect(await pagesOf({ limit: 1, job: "load" })).toEqual([[9], [2]]);
+});
+
+test("retention: previews of a launch and a backfill know that a purged instance has ended", async () => {
+  const job = defineJob({ name: "load", params: z.object({ day: z.string() }), identity: ["day"], run() {} });
+  const triggers = [{ name: "t", job, cron: "@daily", params: { day: "{day}" } }];
+  const engine = await closedAfterTest(createEngine({ jobs: [job], triggers }));
+  await engine.run(job, { day: "2024-01-01" });
+  const { executionId } = await engine.run(job, { day: "2024-01-02" });
+  await engine.sql`select pg_sleep(0.002)`;
+  await purge(engine.database, ages({ executionsMs: 0 }));
+  const preview = (more) => describeLaunch(readerOf(engine), { job: "load", params: { day: "2024-01-01" }, ...more });
+  expect(await preview()).toMatchObject({ outcome: "refused", code: "INSTANCE_COMPLETE", instanceId: 1 });
+  expect(await preview({ redo: "Corrected" })).toMatchObject({ outcome: "new", instanceId: 1 });
+  const { slots } = await previewBackfill(engine.context, { name: "t", from: "2024-01-01", to: "2024-01-03" });
+  expect(slots).toMatchObject([{ done: true, executionId: null }, { done: true, executionId }, { done: false }]);
 });
 
 test("retention: the parts of abandoned and tolerated exports go by default, and a failed one keeps its own", async () => {

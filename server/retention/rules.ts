@@ -60,8 +60,8 @@ function ofEndedInstance(store: Store, before: Date): Fragment {
 }
 
 /**
- * Each job keeps the last execution of its newest instance, which gives `next` its parameters, and of its last
- * success. Of any other instance, its row alone is enough to refuse a second launch.
+ * Each job keeps the executions of its newest instance, which give `next` its parameters, and of its last success:
+ * all of them, since attempts are numbered by counting. Of any other instance, its row alone refuses a second launch.
  */
 async function expiredExecution(store: Store, before: Date): Promise<{ where: Fragment }> {
   const { sql, s } = store;
@@ -72,8 +72,7 @@ async function expiredExecution(store: Store, before: Date): Promise<{ where: Fr
       from ${s}.batch_job_execution join ${s}.tidemark_execution using (job_execution_id)
       left join ${s}.tidemark_instance using (job_instance_id) group by job_name), null)::text as ids`;
   return {
-    where: sql`${ofEndedInstance(store, before)}
-      and (t.status in ('FAILED', 'STOPPED') or t.job_instance_id <> all(${ids}::text::bigint[]))`,
+    where: sql`${ofEndedInstance(store, before)} and t.job_instance_id <> all(${ids}::text::bigint[])`,
   };
 }
 
