@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { throughOutage } from "../../db/outage.ts";
 import { keyText, SCHEDULER_NAME } from "../../db/schema/scheduler-names.ts";
 import { Alarm } from "../../lib/alarm.ts";
@@ -14,7 +15,8 @@ import { briefTransaction, isPassing } from "./transaction.ts";
 
 /** The longest sleep, and so the longest that a trigger goes unnoticed when its notification does not arrive. */
 const POLL_MS = 500;
-const MAX_FIRES = 500;
+/** A third of the default slots, which leaves room for two claims while the ends of a third are being stored. */
+const MAX_FIRES = 333;
 /** Each launch takes several statements and a savepoint, and PostgreSQL slows down past 64 savepoints. */
 const MAX_LAUNCHES = 20;
 
@@ -27,6 +29,9 @@ export class ClaimLoop {
   /** By the database's clock. Infinity while a claim is under way. */
   #wakesAt = Infinity;
   #wantsRoom = false;
+  /** The slots that claims under way may fill. */
+  #offered = 0;
+  #extraClaim: Promise<void> | undefined;
 
   constructor(node: SchedulerNode) {
     this.#node = node;
@@ -46,8 +51,9 @@ export class ClaimLoop {
     while (!stop.aborted) {
       this.#wakesAt = Infinity;
       const claim = new Claim(this.#node, this.#definitions);
-      const outlook = await this.#attempt(claim);
+      const outlook = await this.#attempt(claim, this.#offer());
       if (outlook?.behind && claim.taken > 0) {
+        if (claim.fires.length === MAX_FIRES && !stop.aborted) this.#extraClaim ??= this.#claimExtra();
         patienceMs = 1;
         continue;
       }
@@ -58,6 +64,18 @@ export class ClaimLoop {
       this.#wakesAt = now + waitMs;
       await this.#sleep(readAt + waitMs);
     }
+    await this.#extraClaim;
+  }
+
+  /** One backend is the limit of a backlog of plain tasks, so a second claims beside it, as another node would. */
+  async #claimExtra(): Promise<void> {
+    const offer = this.#offer();
+    await this.#attempt(new Claim(this.#node, this.#definitions), {
+      ...offer,
+      room: { run: offer.room.run, job: 0, transaction: 0 },
+    });
+    this.#extraClaim = undefined;
+    this.wake();
   }
 
   async #sleep(until: number): Promise<void> {
@@ -67,18 +85,19 @@ export class ClaimLoop {
   }
 
   #offer(): Offer {
-    const run = Math.min(MAX_FIRES, this.runner.freeSlots);
+    const run = Math.min(MAX_FIRES, this.runner.freeSlots - this.#offered);
     const room = { job: MAX_LAUNCHES, run, transaction: Math.min(run, this.runner.freeTransactions) };
     this.#wantsRoom = room.transaction === 0;
     return { ...this.#definitions.targets, room };
   }
 
   /** Returns nothing if the claim failed. `readAt` is when the database's clock was read, by this node's. */
-  async #attempt(claim: Claim): Promise<(Outlook & { readAt: number }) | undefined> {
+  async #attempt(claim: Claim, offer: Offer): Promise<(Outlook & { readAt: number }) | undefined> {
     const { member, database, logger } = this.#node;
+    this.#offered += offer.room.run;
     try {
       const outlook = await briefTransaction(member, database, async (store) => ({
-        ...(await claim.run(store, this.#offer())),
+        ...(await claim.run(store, offer)),
         readAt: performance.now(),
       }));
       this.#start(claim.fires);
@@ -89,6 +108,8 @@ export class ClaimLoop {
       if (!isPassing(error)) logger.error({ error: toStoredError(error) }, "A claim failed");
       if (await this.#hasCommitted(claim)) this.#start(claim.fires);
       return undefined;
+    } finally {
+      this.#offered -= offer.room.run;
     }
   }
 
@@ -107,7 +128,7 @@ export class ClaimLoop {
       } catch (error) {
         if (!member.signal.aborted)
           logger.error({ error: toStoredError(error) }, "Could not learn whether a claim committed");
-        await this.#alarm.wait(POLL_MS);
+        await sleep(POLL_MS);
       }
     }
     return false;

@@ -436,3 +436,23 @@ test("an error whose message is not text fails its fire, and not the node", asyn
   await schedule(cluster.database, task, now);
   await eventually(() => cluster.outcomes()).toEqual(["failed"]);
 });
+
+test("a backlog that two claims drain at once fills the node's slots and no more, and runs each event once", async () => {
+  const cluster = await newCluster();
+  const keys = [];
+  const held = gate();
+  const task = defineTask({
+    name: "held",
+    run({ key }) {
+      keys.push(key);
+      return held.pass();
+    },
+  });
+  await schedule(cluster.database, task, Array(3000).fill(now));
+  await cluster.start({ tasks: [task] }, { slots: 900 });
+  await eventually(() => keys.length).toBeGreaterThanOrEqual(900);
+  expect(await cluster.count("qrtz_fired_triggers")).toBe(900);
+  held.open();
+  await eventually(() => cluster.count("tidemark_fire")).toBe(3000);
+  expect([keys.length, new Set(keys).size]).toEqual([3000, 3000]);
+});
