@@ -42,6 +42,8 @@ const program: Command = new Command("tidemark")
 // Rows that are read ahead live just long enough to reach the old generation, which V8 would let grow to four times
 // its live size before collecting it. Twice costs a few percent of CPU, and keeps a long job's memory near its start.
 setFlagsFromString("--heap-growing-percent=100");
+// Seeing such rows survive, V8 would also allocate all later ones there, at a cost of a seventh of a copy's CPU time.
+setFlagsFromString("--no-allocation-site-pretenuring");
 
 // A reader that has gone, such as `head` or a closed terminal, must not end a job or skip its clean-up.
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
