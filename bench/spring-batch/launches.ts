@@ -1,6 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout } from "node:timers/promises";
 import pLimit from "p-limit";
+import type { Sql } from "postgres";
+import { codeOf } from "../../lib/errors.ts";
 import { firstCommit } from "../chunks/tidemark.config.ts";
 import { fastestOf, rate, warmed } from "../harness/contenders.ts";
 import { type Bench, type Contender, figure, seconds } from "../harness/suite.ts";
@@ -8,6 +10,13 @@ import { DEFAULTS, type Sides, TUNED } from "./sides.ts";
 
 /** Launches in flight at once: as many as a node runs jobs by default. */
 const CALLERS = 8;
+
+/** The node's polls lock the same tables in another order, so this may lose a deadlock. */
+async function clearHistory(sql: Sql, schema: string): Promise<unknown> {
+  return sql`truncate ${sql(schema)}.batch_job_instance cascade`.catch((error: unknown) =>
+    codeOf(error) === "40P01" ? clearHistory(sql, schema) : Promise.reject(error),
+  );
+}
 
 export async function compareLaunches(bench: Bench, { database, peer, engine }: Sides): Promise<void> {
   const { sql } = database;
@@ -17,7 +26,7 @@ export async function compareLaunches(bench: Bench, { database, peer, engine }: 
   const contender = (schema: string, runSeconds: () => Promise<number>): Contender =>
     rate("jobs", {
       items: jobs,
-      prepare: () => sql`truncate ${sql(schema)}.batch_job_instance cascade`,
+      prepare: () => clearHistory(sql, schema),
       run: async () => ({ seconds: await runSeconds() }),
       check: () => database.expectRows(`${schema}.batch_job_execution where status = 'COMPLETED'`, jobs),
     });
