@@ -24,7 +24,7 @@ export function newLockPart(): number {
   return --lastPart;
 }
 
-export interface Entrant {
+interface Entrant {
   nodeId: string;
   /** A further lock part by which the transaction can be found. */
   stepId?: number;

@@ -3,7 +3,7 @@ import { parseOptions } from "../lib/options.ts";
 import type { DatabaseSettings } from "./connection.ts";
 import { type Database, type DatabaseOptions, databaseOptions, openDatabase } from "./database.ts";
 
-export interface Whereabouts {
+interface Whereabouts {
   /** The folder whose `.tidemark/` holds the embedded database. */
   projectDir: string;
   /** Allows the embedded database under NODE_ENV=production. */

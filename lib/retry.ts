@@ -31,7 +31,7 @@ export const retryOption = z.strictObject({
   maxBackoffMs: durationMs.default(30_000),
 });
 
-export type RetrySettings = z.output<typeof retryOption>;
+type RetrySettings = z.output<typeof retryOption>;
 
 /** Zod's error classes are plain functions that define their own `instanceof`. */
 function isClass(matcher: object): matcher is abstract new () => unknown {

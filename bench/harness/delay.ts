@@ -7,7 +7,7 @@ import { percentile, seconds } from "./suite.ts";
 const PROBES = 300;
 const CALIBRATIONS = 3;
 
-export interface Delay {
+interface Delay {
   url: string;
   /** What a round trip was measured to take longer than a direct one. */
   addedMs: number;

@@ -8,7 +8,7 @@ import type { BenchDatabase } from "./suite.ts";
 
 const BIN = packagePath("bin/tidemark.js");
 
-export interface ProcessOptions {
+interface ProcessOptions {
   /** The path of the config. */
   config: string;
   env?: Record<string, string>;

@@ -15,7 +15,7 @@ export const BATCHED: Settings = {
   failJobBatchDelay: 0,
 };
 
-export type Backlog = (jobs: number, settings?: Settings) => Trial;
+type Backlog = (jobs: number, settings?: Settings) => Trial;
 
 /** Runs `work` with graphile-worker's own tables and a process that stays warm between runs. */
 export async function withGraphile<T>(bench: Bench, work: (backlog: Backlog) => Promise<T>): Promise<T> {

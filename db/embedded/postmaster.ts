@@ -55,7 +55,7 @@ export async function initialize(cluster: Cluster, extraArguments: string[] = []
   }
 }
 
-export interface Postmaster {
+interface Postmaster {
   pid: number;
   /** `starting`, `ready` or `stopping`. The last is written before any session is ended. */
   state: string;

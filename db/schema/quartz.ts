@@ -17,8 +17,6 @@ import {
 } from "drizzle-orm/pg-core";
 import { bytea, own } from "./namespace.ts";
 
-export { SCHEDULER_NAME } from "./scheduler-names.ts";
-
 export type TriggerState = "WAITING" | "ACQUIRED" | "BLOCKED" | "PAUSED" | "PAUSED_BLOCKED" | "COMPLETE" | "ERROR";
 
 const long = { mode: "number" } as const;

@@ -9,7 +9,7 @@ const SEND_TIMEOUT_MS = 10_000;
 const CLAIM_MS = 30_000;
 const MAX_BACKOFF_MS = 300_000;
 
-export interface Courier {
+interface Courier {
   store: Store;
   logger: Logger;
   /** The first retry's delay, which then doubles. */

@@ -10,7 +10,7 @@ import type { Counters } from "./step-fence.ts";
 
 const MAX_ITEM_LENGTH = 100_000;
 
-export interface Place {
+interface Place {
   /** The record's number in the input, from 1. */
   position: number;
   line: number | undefined;

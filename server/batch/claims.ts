@@ -9,7 +9,7 @@ import type { AnyJob } from "./job.ts";
 import { PARTITION_SUFFIX } from "./partition-names.ts";
 import { inInstance, selectSteps } from "./step-rows.ts";
 
-export interface Appetite {
+interface Appetite {
   jobs: readonly AnyJob[];
   /** Free slots. */
   executions: number;
@@ -146,7 +146,7 @@ function selectHoldings({ database, member }: Engine, running: readonly Holding[
     where part.status in ('STARTED', 'STOPPING') and detail.node_id = ${member.id} and parent_id is not null`;
 }
 
-export interface Claimed {
+interface Claimed {
   holdings: (Holding & { opening: Opening | null })[];
   tookPartition: boolean;
 }

@@ -18,7 +18,7 @@ import { toStoredSteps } from "./step-rows.ts";
 
 const POLL_MS = 250;
 
-export interface DispatcherOptions {
+interface DispatcherOptions {
   jobs: readonly AnyJob[];
   slots: { jobs: number; partitions: number };
   onlyReserved: boolean;

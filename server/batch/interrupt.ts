@@ -8,7 +8,7 @@ import { queueRestart } from "./queue.ts";
 import { MAX_RESUMES, reasonToWait } from "./rules.ts";
 import { insertSteps, selectSteps, toStoredSteps } from "./step-rows.ts";
 
-export interface Interruption {
+interface Interruption {
   /** After a `takeover` or a `handover`, work that is safe to repeat resumes by itself. */
   cause: "takeover" | "handover" | "timeout" | "recover" | "crash";
   /** Nothing happens unless this node still holds the work. An operator's `recover` names none. */

@@ -49,7 +49,7 @@ interface CommonJobOptions<Input, Params, Result> {
 
 type ParamName<S extends Schema> = keyof InputOf<S> & string;
 
-export interface JobOptions<S extends Schema, Result> extends CommonJobOptions<InputOf<S>, OutputOf<S>, Result> {
+interface JobOptions<S extends Schema, Result> extends CommonJobOptions<InputOf<S>, OutputOf<S>, Result> {
   params: S;
   /** The parameters that name an instance. Launching again with the same ones restarts it. */
   identity: readonly ParamName<S>[];
@@ -57,9 +57,9 @@ export interface JobOptions<S extends Schema, Result> extends CommonJobOptions<I
   secret?: readonly ParamName<S>[];
 }
 
-export type NoParams = Record<string, never>;
+type NoParams = Record<string, never>;
 
-export interface PlainJobOptions<Result> extends CommonJobOptions<NoParams, NoParams, Result> {
+interface PlainJobOptions<Result> extends CommonJobOptions<NoParams, NoParams, Result> {
   params?: undefined;
   identity?: readonly never[];
 }

@@ -52,7 +52,7 @@ async function successorOf({ sql, s }: Store, { executionId, instanceId }: Outco
   return next && isAutomatic(next) ? next.id : undefined;
 }
 
-export interface Following {
+interface Following {
   signal?: AbortSignal | undefined;
   /** Called at each look that finds it running. */
   whileRunning?: (outcome: Outcome) => Promise<void>;

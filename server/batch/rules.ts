@@ -144,7 +144,7 @@ export function redoRefusal(facts: ExecutionFacts | undefined): Refusal | undefi
 /** Automatic resumes in a row that may pass without a commit. */
 export const MAX_RESUMES = 3;
 
-export interface InterruptionFacts {
+interface InterruptionFacts {
   restartable: boolean;
   /** An outside effect that is not idempotent was under way. */
   effectInDoubt: boolean;

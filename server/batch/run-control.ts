@@ -9,7 +9,7 @@ export class Stopped extends TidemarkError {
 }
 
 /** `operator`: the work ends as STOPPED. `handover`: this node is leaving, and the work goes on elsewhere. */
-export type StopCause = "operator" | "handover";
+type StopCause = "operator" | "handover";
 
 /** How running work is told to end: at its next commit (a stop), or at once and without a trace (an abort). */
 export class RunControl {

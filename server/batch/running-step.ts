@@ -18,7 +18,7 @@ const MAX_LOSSES = 10;
 /** How long the watchdog leaves this thread to notice a step's timeout by itself. */
 const WATCHDOG_DELAY_MS = 2000;
 
-export type StepOutcome =
+type StepOutcome =
   | { status: "COMPLETED"; context: StepContext }
   /** `open`: for a hand-over, which ends the row in the transaction that queues its successor. */
   | { status: "STOPPED"; open: boolean }

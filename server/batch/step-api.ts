@@ -57,7 +57,7 @@ export type DefaultProcessed<Given, Item> = "process" extends Given ? never : It
 export type DefaultSent<Given> = "send" extends Given ? never : NoSend;
 
 /** What happens to a chunk once it is read. */
-export interface ChunkStages<Item, Processed, Sent> extends StepOptions {
+interface ChunkStages<Item, Processed, Sent> extends StepOptions {
   /** Records per transaction. */
   size: number;
   /** Return null to filter the item out. It may be called again for the same item. */

@@ -52,7 +52,7 @@ function endedEarly(): TidemarkError {
 }
 
 /** Commits that may be on their way at once. */
-export const PIPELINE_DEPTH = 2;
+const PIPELINE_DEPTH = 2;
 
 /** Drizzle and user code wrap the driver's errors, and the same codes can come from any other connection. */
 async function lostConnection(sql: TransactionSql, error: unknown): Promise<boolean> {

@@ -59,13 +59,13 @@ export function contextText(stepName: string, context: StepContext): string {
   throw new TidemarkError("invalid", "CONTEXT_TOO_LARGE", message);
 }
 
-export interface NewStep {
+interface NewStep {
   name: string;
   context: StepContext;
   total?: number | null | undefined;
 }
 
-export interface StepPlacement {
+interface StepPlacement {
   executionId: number;
   /** The node that starts the step now, or the `partition` step under which it waits for one. */
   owner: { nodeId: string } | { parentId: number; resumes: number };

@@ -34,7 +34,7 @@ export function newNodeId(host: string): string {
   return `${label}-${randomBytes(5).toString("hex")}`;
 }
 
-export interface Joining {
+interface Joining {
   id: string;
   /** The process's id before it was given up for dead. Its start time carries over: an old deploy stays old. */
   formerId?: string;

@@ -11,7 +11,7 @@ import type { FromHeartbeat, HeartbeatSetup, ToHeartbeat } from "./heartbeat-mes
 /** How long leaving may take while the database is away. */
 const LEAVE_LIMIT_MS = 4000;
 
-export interface MembershipEvents {
+interface MembershipEvents {
   /** Called at the start, and again with a new member each time that the last one was given up for dead. */
   joined(member: Member): void;
   /** An operator asked for this node to be drained. */

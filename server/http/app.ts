@@ -16,7 +16,7 @@ import { apiHeaders, consoleUrl, createGuard, pageHeaders } from "./guard.ts";
 import { createRouter } from "./router.ts";
 import { SharedResults } from "./shared-results.ts";
 
-export interface ApiOptions {
+interface ApiOptions {
   database: Database;
   config: Config;
   logger: Logger;

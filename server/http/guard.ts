@@ -22,7 +22,7 @@ export function consoleUrl({ publicUrl }: Settings, host: string, port: number):
   return `http://${isIP(reachable) === 6 ? `[${reachable}]` : reachable}:${port}`;
 }
 
-export type Guard = (host: string | undefined, origin: string | undefined) => TidemarkError | undefined;
+type Guard = (host: string | undefined, origin: string | undefined) => TidemarkError | undefined;
 
 /**
  * A page on another site can point its own name at this server (DNS rebinding), so only known names are served.

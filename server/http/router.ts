@@ -27,7 +27,7 @@ import { systemHandlers } from "./handlers/system.ts";
 import { readRequest } from "./request.ts";
 import { SharedResults } from "./shared-results.ts";
 
-export interface RouterOptions {
+interface RouterOptions {
   database: Database;
   reads: Store;
   sources: Sources;

@@ -7,7 +7,7 @@ import type { Reader } from "./source.ts";
 import type { Page } from "./views/common.ts";
 import type { AuditEntryView } from "./views/system.ts";
 
-export type AuditFilter = { [Field in "actor" | "action" | "target" | "outcome"]?: AuditEntryView[Field] | undefined };
+type AuditFilter = { [Field in "actor" | "action" | "target" | "outcome"]?: AuditEntryView[Field] | undefined };
 
 /** There is one log, in Tidemark's own database. `source` is the one that a target and the links belong to. */
 type AuditReader = Pick<Reader, "source"> & { reads: Store };

@@ -10,7 +10,7 @@ import { hasItems, isRunning } from "./step-facts.ts";
 import type { Diagnosis } from "./views/common.ts";
 import { counted, figure, firstLine } from "./words.ts";
 
-export interface ExecutionCase extends Case {
+interface ExecutionCase extends Case {
   /** The job's execution before this one, where that has been looked up. */
   previous?: ExecutionRow | undefined;
 }

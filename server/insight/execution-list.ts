@@ -16,7 +16,7 @@ import type { Reader, Source } from "./source.ts";
 import { type ExecutionSummary, Status } from "./views/batch.ts";
 import type { Count, Page } from "./views/common.ts";
 
-export interface ExecutionListRequest extends ExecutionFilter, PageRequest {
+interface ExecutionListRequest extends ExecutionFilter, PageRequest {
   status?: string | undefined;
   order?: "newest" | "oldest";
 }

@@ -2,12 +2,12 @@ import { isTidemarkError } from "../../lib/errors.ts";
 import { type ExecutionRef, type ExecutionRequest, restartExecution, stopExecution } from "./executions.ts";
 import type { ActionRequest, OperationContext } from "./perform.ts";
 
-export interface BulkRequest extends Omit<ActionRequest, "expected"> {
+interface BulkRequest extends Omit<ActionRequest, "expected"> {
   action: "stop" | "restart";
   items: { id: number; expected?: string | undefined }[];
 }
 
-export interface BulkResult {
+interface BulkResult {
   id: number;
   result: ExecutionRef | null;
   refusal: { code: string; message: string } | null;

@@ -72,7 +72,7 @@ export async function rerunFire(
   });
 }
 
-export interface BackfillRequest extends TriggerRequest {
+interface BackfillRequest extends TriggerRequest {
   /** Both are included. A date stands for the whole day in the trigger's zone. */
   from: Date | string;
   to: Date | string;
@@ -113,7 +113,7 @@ async function planBackfill(
   throw new TidemarkError("invalid", "RANGE_TOO_LARGE", message);
 }
 
-export interface BackfillSlot {
+interface BackfillSlot {
   scheduledAt: string;
   /** Its task has succeeded or its job's instance has ended, so it will be left alone. */
   done: boolean;
@@ -187,7 +187,7 @@ export async function previewBackfill(
   };
 }
 
-export interface QueuedBackfill extends TriggerKey {
+interface QueuedBackfill extends TriggerKey {
   slots: number;
   /** The copy of the trigger that walks the range. Pause or delete it to hold or cancel the backfill. */
   backfill: TriggerKey;

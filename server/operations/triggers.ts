@@ -141,7 +141,7 @@ async function saveRuntime(
   throw new TidemarkError("invalid", "NEVER_FIRES", message);
 }
 
-export interface DefinitionRequest extends ActionRequest {
+interface DefinitionRequest extends ActionRequest {
   /** A trigger's options as plain JSON, with its job or task by name. */
   trigger: unknown;
 }
@@ -175,7 +175,7 @@ export async function deleteTrigger(context: OperationContext, request: TriggerR
   return changeTrigger(context, "delete", request, removeTrigger);
 }
 
-export interface GroupRequest extends ActionRequest {
+interface GroupRequest extends ActionRequest {
   /** `EVENT:<task>` stands for a task's delayed events. */
   group: string;
 }

@@ -51,7 +51,7 @@ export const calendarOptions = z.strictObject({
   base: z.string().optional(),
 });
 
-export type CalendarSettings = z.output<typeof calendarOptions>;
+type CalendarSettings = z.output<typeof calendarOptions>;
 
 export function rulesOf({ holiday, annual, monthly, weekly, daily, cron, zone }: CalendarSettings): CalendarRule[] {
   const rules: CalendarRule[] = [];

@@ -3,7 +3,7 @@ import type { FireCause, FireOutcome } from "../../db/schema/scheduler.ts";
 import type { HistoryEntry } from "./store/history.ts";
 
 /** A row that this process added to the history. `count` is 1, or the number of missed slots. */
-export interface FireMeasurement {
+interface FireMeasurement {
   group: string;
   name: string;
   jobName: string;

@@ -45,8 +45,8 @@ type TaskBody<Data> =
       run?: undefined;
     };
 
-export type TaskOptions<S extends Schema> = CommonTaskOptions & { data: S } & TaskBody<OutputOf<S>>;
-export type PlainTaskOptions = CommonTaskOptions & { data?: undefined } & TaskBody<undefined>;
+type TaskOptions<S extends Schema> = CommonTaskOptions & { data: S } & TaskBody<OutputOf<S>>;
+type PlainTaskOptions = CommonTaskOptions & { data?: undefined } & TaskBody<undefined>;
 
 const taskOptions = z
   .strictObject({

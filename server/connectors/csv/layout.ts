@@ -7,7 +7,7 @@ export const SAMPLE_RECORDS = 100;
 
 const DELIMITERS = [",", ";", "\t", "|"].flatMap((delimiter) => [`${delimiter} `, delimiter]);
 
-export interface LayoutOptions {
+interface LayoutOptions {
   delimiter?: string;
   /** Undefined when not stated: there is a header, and one that looks like data is refused. */
   header?: boolean;

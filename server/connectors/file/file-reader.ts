@@ -22,7 +22,7 @@ export interface RecordSource<Raw, Item> {
   convert(record: FileRecord<Raw>): Item;
 }
 
-export type FileFormat<Raw, Item> = (text: AsyncGenerator<TextBlock>) => Promise<RecordSource<Raw, Item>>;
+type FileFormat<Raw, Item> = (text: AsyncGenerator<TextBlock>) => Promise<RecordSource<Raw, Item>>;
 
 /** `records` counts bad ones too. `line` is where the last of them begins. */
 type Checkpoint = { size: number; sha256: string; records: number; line: number };

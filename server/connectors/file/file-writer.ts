@@ -13,7 +13,7 @@ import { blocksOf, isGzipped, LARGE_BLOCK_BYTES } from "./input-file.ts";
  * Items as text. `layout` is what the file's start fixed, such as a header's columns: undefined on the first call,
  * which has no items when the output is empty.
  */
-export type Render<Item> = (items: Item[], layout: Json | undefined) => { text: string; layout: Json };
+type Render<Item> = (items: Item[], layout: Json | undefined) => { text: string; layout: Json };
 
 /** The committed output is the first `bytes` of `part`. A CRC, unlike a hash, can go on from any stored value. */
 type State = { path: string; part: string; bytes: number; crc32: number; count: number; layout: Json };

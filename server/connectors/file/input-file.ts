@@ -32,7 +32,7 @@ export async function* blocksOf(handle: FileHandle, blockBytes: number, length =
   }
 }
 
-export interface ByteBlock {
+interface ByteBlock {
   bytes: Buffer;
   /** How much of the file on disk has been used up, from 0 to 1. */
   progress: number;

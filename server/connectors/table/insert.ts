@@ -2,7 +2,7 @@ import { TidemarkError } from "../../../lib/errors.ts";
 import { type Column, columnOf, type Table } from "./catalog.ts";
 
 /** `true` for the primary key, or the columns of a unique key. `update` limits what a conflict overwrites. */
-export type UpsertOption = true | string[] | { key?: string[]; update?: string[] };
+type UpsertOption = true | string[] | { key?: string[]; update?: string[] };
 
 export interface Upsert {
   key: Column[];

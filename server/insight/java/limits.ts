@@ -1,7 +1,7 @@
 /** The largest blob that is decoded. */
 export const MAX_BYTES = 4 * 2 ** 20;
 /** The deepest nesting of values. */
-export const MAX_DEPTH = 200;
+const MAX_DEPTH = 200;
 
 const VALUE_COST = 16;
 const MAX_EXPANSION = 100;

@@ -79,7 +79,7 @@ export function lockDue(store: Store, offer: Offer): PendingQuery<TriggerRow[]> 
     cross join lateral (select ${triggerColumns(store)} from ${due} limit share for update skip locked) locked`;
 }
 
-export interface ClaimStart {
+interface ClaimStart {
   now: number;
   pausedGroups: string[];
   /** Exclusive tasks that run. Another claim may have begun one after `lockDue` looked, but none can once it has locked. */

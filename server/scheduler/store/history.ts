@@ -52,7 +52,7 @@ export function recordHistory(store: Store, nodeId: string | null, entries: read
       error jsonb, input text)`;
 }
 
-export type SlotStanding = "succeeded" | "in-progress" | "purged" | "open";
+type SlotStanding = "succeeded" | "in-progress" | "purged" | "open";
 
 /**
  * Whether a task's slot has succeeded, is running or between attempts, or may have been purged. The lock makes claims

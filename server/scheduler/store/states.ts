@@ -39,7 +39,7 @@ function isPaused({ sql, s }: Store): Query {
         where g.sched_name = t.sched_name and g.trigger_group in (t.trigger_group, ${ALL_GROUPS}))) offset 0)`;
 }
 
-export interface Restated extends TriggerKey {
+interface Restated extends TriggerKey {
   state: TriggerState;
 }
 
@@ -59,7 +59,7 @@ export function restateLocked(store: Store, rows: readonly { tid: string }[]): P
 }
 
 /** Triggers with a schedule, which excludes delayed events. The group `ALL_GROUPS` is all of them. */
-export type Scope = { keys: readonly TriggerKey[] } | { group: string } | { tasks: readonly string[] };
+type Scope = { keys: readonly TriggerKey[] } | { group: string } | { tasks: readonly string[] };
 
 function keysIn(store: Store, scope: Scope): Query {
   const { sql, s } = store;

@@ -18,7 +18,7 @@ export type CalendarRule = { zone?: string | undefined } & (
 export type Calendar = readonly CalendarRule[];
 
 /** Whether a time is excluded. The answer holds at least up to `until`, which is later than that time. */
-export interface Stretch {
+interface Stretch {
   excluded: boolean;
   until: number;
 }

@@ -24,7 +24,7 @@ export function misfirePolicy(code: number, kind: Schedule["kind"]): MisfirePoli
   return (kind === "simple" ? SIMPLE_CODES : CODES)[code + 1];
 }
 
-export interface LatenessRules {
+interface LatenessRules {
   policy: MisfirePolicy;
   thresholdMs: number;
   maxLatenessMs?: number | null;
@@ -36,7 +36,7 @@ export interface Missed extends SlotRun {
   reason: string;
 }
 
-export interface Settlement {
+interface Settlement {
   position: Position;
   missed?: Missed;
   /** False if slots are left that are also too late: settle again before firing. */

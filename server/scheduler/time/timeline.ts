@@ -4,7 +4,7 @@ import { FOREVER, type Schedule, seriesOf } from "./schedule.ts";
 import { lastOf, type Series } from "./series.ts";
 
 /** Everything that decides when a trigger fires. */
-export interface Timing {
+interface Timing {
   schedule: Schedule;
   calendar: Calendar;
   /** For `day`, and for calendars that name no zone. */
