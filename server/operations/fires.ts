@@ -11,6 +11,7 @@ import { throwIfRefused } from "../batch/execution-facts.ts";
 import { jobKey } from "../batch/identity.ts";
 import { planLaunch } from "../batch/launch.ts";
 import { rerunRefusal } from "../scheduler/rules.ts";
+import { wasPurged } from "../scheduler/store/history.ts";
 import { type OneShot, runPortable, storeOneShots } from "../scheduler/store/one-shots.ts";
 import { type FireInput, inputOf, parsePayload } from "../scheduler/store/payload.ts";
 import { readClock } from "../scheduler/store/sql.ts";
@@ -115,7 +116,7 @@ async function planBackfill(
 
 interface BackfillSlot {
   scheduledAt: string;
-  /** Its task has succeeded or its job's instance has ended, so it will be left alone. */
+  /** Its task has succeeded, or may have before a purge, or its job's instance has ended, so it will be left alone. */
   done: boolean;
   executionId: number | null;
 }
@@ -175,6 +176,10 @@ export async function previewBackfill(
     where trigger_group = ${key.group} and trigger_name = ${key.name} and outcome = 'succeeded'
       and scheduled_at between ${new Date(slots[0] ?? 0)} and ${new Date(slots.at(-1) ?? 0)}
     order by id`;
+  const purged = await sql<{ slot: number }[]>`
+    select slot from unnest(${slots}::float8[]) slot
+    where ${wasPurged(database, key, sql`to_timestamp(slot / 1000)::timestamptz(3)`)}`;
+  for (const { slot } of purged) ended.set(slot, { done: true, executionId: null });
   const bySlot = new Map(fired.map(({ slot, ...state }) => [slot.getTime(), state]));
   return {
     slots: slots.map((slot) => ({

@@ -201,7 +201,9 @@ test("retention: a backfill does not repeat a task's slot whose success was purg
   const { database, sql, context } = await closedAfterTest(createEngine({ tasks: [task], triggers }));
   await expect.poll(() => sql`select from tidemark_fire`, PATIENTLY).toHaveLength(12);
   expect(counts(await purge(database, ages({ firesMs: 0 })))).toEqual({ fires: 2 });
-  await backfillTrigger(context, { name: "t", from: "2024-01-01", to: "2024-01-04" });
+  const range = { name: "t", from: "2024-01-01", to: "2024-01-04" };
+  expect((await previewBackfill(context, range)).slots.map(({ done }) => done)).toEqual([false, true, true, true]);
+  await backfillTrigger(context, range);
   const refused = () =>
     sql`select id::int, error->>'code' as code from tidemark_fire where outcome = 'refused' order by id`;
   await expect

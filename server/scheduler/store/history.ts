@@ -52,13 +52,23 @@ export function recordHistory(store: Store, nodeId: string | null, entries: read
       error jsonb, input text)`;
 }
 
+/** Whether a task's `slot` has no attempt in the history, and lies among the successes that retention has removed. */
+export function wasPurged({ sql, s }: Store, { group, name }: TriggerKey, slot: Query): Query {
+  const isKey = sql`trigger_group = ${group} and trigger_name = ${name}`;
+  return sql`(
+    exists (select from ${s}.tidemark_purged_slots where ${isKey} and ${slot} between first_slot and last_slot)
+    and not exists (
+      select from ${s}.tidemark_fire where ${isKey} and scheduled_at = ${slot} and outcome not in ('refused', 'missed')))`;
+}
+
 type SlotStanding = "succeeded" | "in-progress" | "purged" | "open";
 
 /**
  * Whether a task's slot has succeeded, is running or between attempts, or may have been purged. The lock makes claims
  * that ask about one slot take turns, so that the second sees the fire that the first began.
  */
-export async function lockSlot({ sql, s, schema }: Store, key: TriggerKey, slot: number): Promise<SlotStanding> {
+export async function lockSlot(store: Store, key: TriggerKey, slot: number): Promise<SlotStanding> {
+  const { sql, s, schema } = store;
   const isKey = (): Query => sql`trigger_group = ${key.group} and trigger_name = ${key.name}`;
   const [, [{ standing }]] = await sql.batch([
     sql`select pg_advisory_xact_lock(hashtextextended(${`tidemark slot ${schema} ${keyText(key)} ${slot}`}, 0))`,
@@ -67,8 +77,7 @@ export async function lockSlot({ sql, s, schema }: Store, key: TriggerKey, slot:
         when bool_or(outcome = 'succeeded') then 'succeeded'
         when max(id) = max(id) filter (where outcome = 'retried')
           or exists (select from ${s}.qrtz_fired_triggers where ${isKey()} and sched_time = ${slot}) then 'in-progress'
-        when count(*) = 0 and exists (
-          select from ${s}.tidemark_purged_slots where ${isKey()} and ${new Date(slot)} between first_slot and last_slot) then 'purged'
+        when ${wasPurged(store, key, sql`${new Date(slot)}::timestamptz`)} then 'purged'
         else 'open' end as standing
       from ${s}.tidemark_fire
       where ${isKey()} and scheduled_at = ${new Date(slot)} and outcome not in ('refused', 'missed')`,
