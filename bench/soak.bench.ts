@@ -9,8 +9,8 @@ import { withNode } from "./harness/tidemark.ts";
 const CONFIG = { config: fileURLToPath(new URL("soak/tidemark.config.ts", import.meta.url)) };
 const SAMPLES = 15;
 
-/** What each instance leaves for good, so that it cannot run again. These grow by design. */
-const SUMMARIES = "^(batch_job_(instance|execution.*)|tidemark_(instance|execution))$";
+/** Each instance leaves one row for good, so that it cannot run again. This grows by design. */
+const INSTANCES = "batch_job_instance";
 
 /** A figure has grown if it rose by a quarter, and by more than this. */
 const NOISE: Sample = {
@@ -34,11 +34,12 @@ async function sample({ sql }: BenchDatabase): Promise<Sample> {
       (select count(*)::int from pg_stat_activity
         where datname = current_database() and application_name like 'tidemark%') as connections,
       ((select count(*) from tidemark_fire) + (select count(*) from tidemark_log) + (select count(*) from tidemark_skip)
-        + (select count(*) from batch_step_execution) + (select count(*) from tidemark_audit))::int as "history rows",
+        + (select count(*) from batch_job_execution) + (select count(*) from batch_step_execution)
+        + (select count(*) from tidemark_audit))::int as "history rows",
       sizes.*, lags.*
     from (
-      select (sum(mb) filter (where relname !~ ${SUMMARIES}))::float8 as "tables MB",
-        (sum(mb) filter (where relname ~ ${SUMMARIES}))::float8 as "summaries MB"
+      select (sum(mb) filter (where relname <> ${INSTANCES}))::float8 as "tables MB",
+        (sum(mb) filter (where relname = ${INSTANCES}))::float8 as "instances MB"
       from (select relname, pg_total_relation_size(relid) / 1e6 as mb from pg_stat_user_tables) t
       where relname ~ '^(batch|qrtz|tidemark)_'
     ) sizes, (
@@ -77,8 +78,9 @@ async function soak(database: BenchDatabase, minutes: number): Promise<Sample> {
   const rows = verdicts(samples);
   console.error(align([["", "MIDDLE THIRD", "LAST THIRD", "VERDICT"], ...rows]));
   const [{ completed, failed }] = await database.sql<[{ completed: number; failed: number }]>`
-    select count(*) filter (where status = 'COMPLETED')::int as completed, count(*) filter (where status = 'FAILED')::int as failed
-    from batch_job_execution`;
+    select count(*) filter (where status is null or status = 'COMPLETED')::int as completed,
+      count(*) filter (where status = 'FAILED')::int as failed
+    from batch_job_instance left join batch_job_execution using (job_instance_id)`;
   if (completed === 0 || failed > 0) throw new Error(`${completed} executions completed and ${failed} failed.`);
   return { "figures that grew": rows.filter((row) => row.includes("GROWS")).length, ...samples.at(-1), completed };
 }
