@@ -146,6 +146,7 @@ CREATE TABLE "$schema"."tidemark_step" (
 	"resumes" integer DEFAULT 0 NOT NULL,
 	"repeatable" boolean DEFAULT true NOT NULL,
 	"rerun" boolean DEFAULT false NOT NULL,
+	"run_digest" text,
 	"policy" jsonb,
 	"resumed_at" bigint DEFAULT 0 NOT NULL,
 	"total" bigint,

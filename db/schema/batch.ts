@@ -133,6 +133,8 @@ export const stepDetail = own.table(
     /** False for a `step.run` that is not idempotent: an interruption then waits for an operator. */
     repeatable: boolean("repeatable").notNull().default(true),
     rerun: boolean("rerun").notNull().default(false),
+    /** A digest of the `run` function that called it. Null for a partition. */
+    runDigest: text("run_digest"),
     policy: jsonb("policy").$type<StepPolicy>(),
     /** Items that earlier rows of this step had committed when this one began. */
     resumedAt: bigint("resumed_at", long).notNull().default(0),

@@ -25,13 +25,16 @@ export interface StoredStep {
   starts: number;
   total: number | null;
   error: StoredError | null;
+  rerun: boolean;
+  runDigest: string | null;
 }
 
 /** The newest row of each step name among the rows `step` that meet the condition. Read it with `toStoredSteps`. */
 export function selectSteps({ sql, s }: Store, condition: Query): Query {
   return sql`
     select step.step_execution_id::float8 as id, step_name as name, version::float8, status, node_id as "nodeId",
-      coalesce(serialized_context, short_context) as context, starts, total::float8, error
+      coalesce(serialized_context, short_context) as context, starts, total::float8, error, rerun,
+      run_digest as "runDigest"
     from (
       select distinct on (step_name) step.*, count(*) filter (where exit_message is distinct from ${HANDED_OVER}) over (partition by step_name)::int as starts
       from ${s}.batch_step_execution step where ${condition}
@@ -71,6 +74,7 @@ interface StepPlacement {
   owner: { nodeId: string } | { parentId: number; resumes: number };
   repeatable: boolean;
   rerun: boolean;
+  runDigest?: string;
   policy?: StepPolicy | undefined;
 }
 
@@ -78,7 +82,7 @@ interface StepPlacement {
 export function insertSteps(
   store: Store,
   steps: NewStep[],
-  { executionId, owner, repeatable, rerun, policy }: StepPlacement,
+  { executionId, owner, repeatable, rerun, runDigest, policy }: StepPlacement,
   condition: Query = store.sql`true`,
 ): Query {
   const { sql, s } = store;
@@ -112,9 +116,9 @@ export function insertSteps(
       select id, ${s}.tidemark_short_context(context), ${s}.tidemark_long_context(context) from new
     )
     insert into ${s}.tidemark_step (
-      step_execution_id, kind, node_id, parent_id, resumes, repeatable, rerun, policy, resumed_at, total,
+      step_execution_id, kind, node_id, parent_id, resumes, repeatable, rerun, run_digest, policy, resumed_at, total,
       phase, phase_since)
-    select id, kind, ${nodeId}, ${parentId}, ${resumes}, ${repeatable}, ${rerun},
+    select id, kind, ${nodeId}, ${parentId}, ${resumes}, ${repeatable}, ${rerun}, ${runDigest ?? null},
       ${JSON.stringify(policy) ?? null}::text::jsonb, resumed_at, total,
       case kind when 'chunk' then 'read' when 'partition' then 'partitions' else 'run' end, now()
     from new`;

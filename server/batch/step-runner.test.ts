@@ -151,6 +151,40 @@ test("a restart refuses a checkpoint made by another kind of step or reader", as
   expect((await engine.run(chunk(arrayReader([1, 2])))).result.read).toBe(2);
 });
 
+test("rolling-deploy: a restart refuses a renamed step, and takes added steps and a flow that follows its data", async () => {
+  const written = [];
+  let broken = true;
+  const load = {
+    size: 1,
+    reader: arrayReader([1, 2]),
+    process: (n) => (n === 2 && broken ? fail() : n),
+    writer: async (items) => written.push(...items),
+  };
+  const run = (run) => engine.run(defineJob({ name: "renaming", run }));
+  await run(({ step }) => step.run("first", () => {}).then(() => step.chunk("load", load)));
+  broken = false;
+  const unfinished = await run(({ step }) => step.run("first", () => {}).then(() => step.chunk("import", load)));
+  const completed = await run(({ step }) => step.run("begin", () => {}).then(() => step.chunk("load", load)));
+  expect([unfinished.message, completed.message]).toEqual([
+    expect.stringMatching(/"import" is new.*has not called "load"/),
+    expect.stringMatching(/"begin" is new.*has not called "first"/),
+  ]);
+  const extended = await run(async ({ step }) => {
+    await step.run("set-up", () => {}, { rerun: true });
+    await step.transaction("repair", () => {});
+    await Promise.all([step.run("beside", () => {}), step.run("first", () => {}).then(() => step.chunk("load", load))]);
+  });
+  expect([extended.status, written]).toEqual(["COMPLETED", [1, 2]]);
+
+  let files = ["b", "c"];
+  const each = jobOf(async ({ step }) => {
+    for (const file of files) await step.run(file, () => (files.length === 2 && file === "c" ? fail() : file));
+  });
+  await engine.run(each);
+  files = ["a", "b", "c"];
+  expect(await statuses(await engine.run(each))).toEqual(expect.arrayContaining(["a COMPLETED", "c COMPLETED"]));
+});
+
 test("a stop cannot be swallowed, and aborts the signal of step.run", async () => {
   const started = gate();
   const job = jobOf(async ({ step }) => {

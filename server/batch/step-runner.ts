@@ -7,8 +7,10 @@ import { callback, nameOption, parseOptions } from "../../lib/options.ts";
 import { fromStoredError, type StoredError } from "../../lib/stored-error.ts";
 import { policyOf, runChunks } from "./chunk-step.ts";
 import type { Run } from "./engine.ts";
+import { digest } from "./identity.ts";
 import { PARTITION_SUFFIX } from "./partition-names.ts";
 import { runPartitioned } from "./partition-step.ts";
+import { refuseIfRenamed } from "./renamed-step.ts";
 import { Stopped } from "./run-control.ts";
 import { RunningStep } from "./running-step.ts";
 import { runEffect, runTransaction } from "./single-steps.ts";
@@ -42,7 +44,9 @@ export class StepRunner {
   stopped = false;
   startedAny = false;
   readonly #run: Run;
-  readonly #history: Map<string, StoredStep>;
+  /** The steps of earlier executions that this one has yet to get to. */
+  readonly #uncalled: Map<string, StoredStep>;
+  readonly #runDigest: string;
   readonly #names = new Set<string>();
   readonly #open = new Set<Promise<unknown>>();
   #closed = false;
@@ -52,7 +56,8 @@ export class StepRunner {
 
   constructor(run: Run, history: StoredStep[]) {
     this.#run = run;
-    this.#history = new Map(history.map((step) => [step.name, step]));
+    this.#uncalled = new Map(history.map((step) => [step.name, step]));
+    this.#runDigest = digest(String(run.job.run));
   }
 
   // The public types promise what the stored JSON is, which the engine cannot know: hence the one cast.
@@ -126,9 +131,10 @@ export class StepRunner {
     const subject = `Step "${name}"`;
     this.#claimName(parseOptions(stepName, name, `${subject}: name`), subject);
     const plan = makePlan(subject);
-    const earlier = this.#history.get(name);
+    const earlier = this.#uncalled.get(name);
+    this.#uncalled.delete(name);
     if (earlier && earlier.context.kind !== plan.kind) {
-      const message = `${subject} was a step.${earlier.context.kind} in an earlier execution and is now a step.${plan.kind}. Go back to that code, or rename the step to run it from the start.`;
+      const message = `${subject} was a step.${earlier.context.kind} in an earlier execution and is now a step.${plan.kind}. Go back to that code, or abandon this execution and redo the instance from the start.`;
       throw new TidemarkError("refused", "CHECKPOINT_MISMATCH", message);
     }
     if (earlier?.status === "COMPLETED" && !plan.settings.rerun) return resultOf(earlier.context);
@@ -139,6 +145,9 @@ export class StepRunner {
       throw error;
     }
 
+    if (!earlier && !plan.settings.rerun && this.#uncalled.size > 0) {
+      await refuseIfRenamed({ name, kind: plan.kind, runDigest: this.#runDigest }, () => [...this.#uncalled.values()]);
+    }
     this.#refuseToStart(subject, plan.settings, earlier);
     const row = await this.#insert(name, plan, earlier?.status === "COMPLETED" ? undefined : earlier);
     const { timeoutMs } = plan.settings;
@@ -192,6 +201,7 @@ export class StepRunner {
       owner: { nodeId: member.id },
       repeatable,
       rerun: settings.rerun,
+      runDigest: this.#runDigest,
       policy,
     };
     const isIt = sql`step.job_execution_id = ${execution.id} and step.step_name = ${name}`;
