@@ -143,15 +143,19 @@ export async function matchingIds(source: Source, selection: Selection, limit: n
     from && sql`create_time >= (${from}::timestamptz at time zone 'utc')`,
     to && sql`create_time < (${to}::timestamptz at time zone 'utc')`,
   ]);
-  const others = [
-    ...lists.filter((list) => list !== leader),
-    ...((from ?? to) ? [{ table: t.executions, anyOf: [inRange] }] : []),
+  const isProbed = sql`job_execution_id = leader.job_execution_id`;
+  // The conditions are in the select list, so that the only index that it can use is the one on the id.
+  const probeById = ({ table, anyOf }: IdList): Fragment =>
+    sql`(select bool_or(${sql`or`.join(anyOf)}) from ${table} probed where ${isProbed})`;
+  // A single condition is answered by its own index alone, in half the time. OFFSET keeps this from becoming a join.
+  const probe = (list: IdList): Fragment =>
+    list.anyOf.length > 1
+      ? probeById(list)
+      : sql`exists (select from ${list.table} probed where ${allOf(source, [...list.anyOf, isProbed])} offset 0)`;
+  const probes = [
+    ...lists.filter((list) => list !== leader).map(probe),
+    ...((from ?? to) ? [probeById({ table: t.executions, anyOf: [inRange] })] : []),
   ];
-  // The condition is in the select list, so that the only index a probe can use is the one on the id.
-  const probes = others.map(
-    ({ table, anyOf }) =>
-      sql`(select bool_or(${sql`or`.join(anyOf)}) from ${table} probed where job_execution_id = leader.job_execution_id)`,
-  );
   // Boxed, since awaiting a fragment would run it.
   return { query: walk(source, selection, leader, probes, limit) };
 }
