@@ -1,5 +1,5 @@
 import { chromium } from "@playwright/test";
-import { type Contender, seconds } from "../harness/suite.ts";
+import type { Contender } from "../harness/suite.ts";
 import type { Server } from "./server.ts";
 
 /** From navigation until the overview shows its data, in a browser that has cached nothing. */
@@ -12,11 +12,12 @@ export function overviewLoad(server: Server): Contender {
       const page = await browser.newPage({ extraHTTPHeaders: { authorization: `Bearer ${server.token}` } });
       // Any action makes the server drop the readings that consoles share.
       await server.call("/logout", {});
-      const took = await seconds(async () => {
-        await page.goto(server.url, { waitUntil: "commit" });
-        await page.getByRole("heading", { name: "Next fires" }).waitFor();
-      });
-      return { ms: took * 1000 };
+      await page.goto(server.url, { waitUntil: "commit" });
+      // The page's own clock, read on each frame: a locator looks only every 100 to 500 ms.
+      const shownAt = await page.waitForFunction(
+        () => document.querySelector('table[aria-label="Next fires"]') && performance.now(),
+      );
+      return { ms: Number(await shownAt.jsonValue()) };
     } finally {
       await browser.close();
     }
