@@ -127,8 +127,12 @@ test("commit-delayed: two pipelined commits that arrive after the step has been 
     if (opened > 1 || (link !== late && !/\b41\W+42\b/.test(bytes.toString()))) return false;
     late = link;
     held.push(bytes);
-    if (/\b51\W+52\b/.test(bytes.toString())) {
-      // The answer for the chunk before may still be on its way; losing it is part of the fault.
+    // The second is the chunk after this one, or the one before it if both came in one read.
+    if (
+      Buffer.concat(held)
+        .toString()
+        .match(/"checkpoint"/g)?.length === 2
+    ) {
       link.dropping = true;
       link.client.destroy();
     }
