@@ -24,9 +24,9 @@ export interface LaunchPlan {
   parameters: JobParameter[];
 }
 
-/** With `slot`, the trigger's scheduled time joins the identity as `scheduledAt`. */
+/** For a trigger with no `params`, its `slot` joins the identity as `scheduledAt`. */
 export async function planLaunch(job: AnyJob, params: unknown, slot?: Date): Promise<LaunchPlan> {
-  if (!slot) {
+  if (!slot || params !== undefined) {
     const input = await prepareInput(job, params);
     return { job, input, parameters: jobParameters(job, input, job.identity) };
   }

@@ -137,7 +137,7 @@ async function endedSlots(
   for (const slot of slots) {
     try {
       const params = paramsFor(source, slotAt(slot, decoded.position.zone));
-      keys.push(jobKey((await planLaunch(job, params, params === undefined ? new Date(slot) : undefined)).parameters));
+      keys.push(jobKey((await planLaunch(job, params, new Date(slot))).parameters));
     } catch {
       // A slot whose parameters cannot be made has no instance. Its fire will say why.
       keys.push(null);

@@ -95,7 +95,7 @@ async function slotDescriber(
     let params: JsonObject | null = null;
     const { outcome, message, instanceId } = await describePlan(context, async () => {
       const given = paramsFor(source, slotAt(at.getTime(), trigger.definition.zone));
-      const plan = await planLaunch(findJob(context.config, jobName), given, given === undefined ? at : undefined);
+      const plan = await planLaunch(findJob(context.config, jobName), given, at);
       params = maskParams(context, jobName, plan.input);
       return plan;
     });
